@@ -1,0 +1,1 @@
+"""Lesson files as typed objects, their expression language, and data drawn from a seed."""

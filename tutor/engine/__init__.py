@@ -1,0 +1,1 @@
+"""All of the statistics: tables, formulas, codings, least squares and what a fit means."""

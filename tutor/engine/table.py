@@ -1,0 +1,122 @@
+"""Data in memory: named columns of numbers or of labels."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tutor.errors import TutorError, suggest
+
+Vector: TypeAlias = NDArray[np.float64]
+Matrix: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.integer]
+Mask: TypeAlias = NDArray[np.bool_]
+Value: TypeAlias = str | float
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """A numeric column. NaN stands for a missing value; nothing is infinite."""
+
+    values: Vector
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def missing(self) -> Mask:
+        return np.isnan(self.values)
+
+    def take(self, rows: Indices | Mask) -> "Numbers":
+        return Numbers(self.values[rows])
+
+    def cell(self, row: int) -> float | None:
+        value = float(self.values[row])
+        return None if np.isnan(value) else value
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """A text column: row i holds `levels[codes[i]]`, and a code of -1 is a missing value.
+
+    `doubt` is set where the text may not be labels at all, as when one typo spoils a column of numbers.
+    It is raised only if a model uses the column. `ordered` says that the levels are in their author's order;
+    otherwise a model sorts them.
+    """
+
+    codes: Indices
+    levels: tuple[str, ...]
+    doubt: TutorError | None = None
+    ordered: bool = False
+
+    @classmethod
+    def of(cls, cells: Iterable[str | None]) -> "Labels":
+        seen: dict[str, int] = {}
+        codes = [-1 if cell is None else seen.setdefault(cell, len(seen)) for cell in cells]
+        return cls(np.array(codes, dtype=np.int32), tuple(seen))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @property
+    def missing(self) -> Mask:
+        return self.codes < 0
+
+    def take(self, rows: Indices | Mask) -> "Labels":
+        return replace(self, codes=self.codes[rows])
+
+    def cell(self, row: int) -> str | None:
+        return None if self.codes[row] < 0 else self.levels[int(self.codes[row])]
+
+
+Column: TypeAlias = Numbers | Labels
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of equal length. `file` and `lines` (one for each row) let an error name its place."""
+
+    columns: Mapping[str, Column]
+    file: str | None = None
+    lines: Indices | None = field(default=None, repr=False)
+
+    @classmethod
+    def of(cls, columns: Mapping[str, Sequence[Value | None]]) -> "Table":
+        """Build a table from lists, in which None is a missing value.
+
+        >>> Table.of({"g": ["a", "b"], "y": [1, None]}).row(1)
+        {'g': 'b', 'y': None}
+        """
+        return cls({name: _column_of(cells) for name, cells in columns.items()})
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def column(self, name: str) -> Column:
+        if name not in self.columns:
+            raise TutorError(f'there is no column "{name}"', suggest(name, self.columns, "columns"))
+        return self.columns[name]
+
+    def row(self, row: int) -> dict[str, Value | None]:
+        return {name: column.cell(row) for name, column in self.columns.items()}
+
+    def take(self, rows: Indices | Mask) -> "Table":
+        columns = {name: column.take(rows) for name, column in self.columns.items()}
+        return Table(columns, self.file, None if self.lines is None else self.lines[rows])
+
+    def with_column(self, name: str, column: Column) -> "Table":
+        return replace(self, columns={**self.columns, name: column})
+
+    def error_at(self, row: int, message: str, remedy: str) -> TutorError:
+        """An error about one row, placed at its line if the table came from a file."""
+        if self.lines is None:
+            return TutorError(f"row {row + 1}: {message}", remedy)
+        return TutorError(message, remedy, file=self.file, line=int(self.lines[row]))
+
+
+def _column_of(cells: Sequence[Value | None]) -> Column:
+    if any(isinstance(cell, str) for cell in cells):
+        return Labels.of(None if cell is None else str(cell) for cell in cells)
+    return Numbers(np.array(cells, dtype=np.float64))
