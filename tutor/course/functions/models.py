@@ -1,0 +1,45 @@
+"""Models."""
+
+from tutor.engine import changes, model
+from tutor.engine.constraints import Lookup
+from tutor.engine.model import Model
+from tutor.engine.table import Table, Value
+
+
+def fit(formula: str, data: Table) -> Model:
+    """Fit a formula by least squares: `fit("y ~ g", data)`."""
+    return model.fit(formula, data)
+
+
+def reverse(m: Model, factor: str) -> Model:
+    """The model after a factor's two levels trade codes: `reverse(m, "g")`. A 0/1 column becomes 1/0."""
+    return changes.reverse(m, factor)
+
+
+def rebase(m: Model, /, **baselines: Value) -> Model:
+    """The model with other baselines, or omitted levels: `rebase(m, g="b")`."""
+    for factor, level in baselines.items():
+        m = changes.rebase(m, factor, level)
+    return m
+
+
+def recode(m: Model, /, **codings: str) -> Model:
+    """The model with other codings: `recode(m, g="Sum")`, `recode(m, g='Weighted("a")')`."""
+    for factor, coding in codings.items():
+        m = changes.recode(m, factor, coding)
+    return m
+
+
+def constrain(m: Model, equation: str, *, lookup: Lookup) -> Model:
+    """The model under a linear constraint, which may use the lesson's numbers: `constrain(m, "Intercept = 3")`."""
+    return changes.constrain(m, equation, lookup)
+
+
+def same_fit(m: Model, other: Model) -> bool:
+    """Whether two models give every row the same fitted value: `same_fit(reply, m)`."""
+    return changes.same_fit(m, other)
+
+
+def formula(m: Model) -> str:
+    """A model's formula, as text."""
+    return str(m)

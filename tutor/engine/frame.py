@@ -1,0 +1,167 @@
+"""The data of one fit: its complete rows, its variables, and their reduction to cells."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+
+from tutor.engine.cells import Cells, reduce_rows, sort_into_groups
+from tutor.engine.formula import Formula, Predictor, Term, label_of
+from tutor.engine.syntax import Items, Name, Node, descend
+from tutor.engine.table import Indices, Matrix, Table, Vector
+from tutor.engine.transforms import numbers_of
+from tutor.engine.variables import Factor, Measure, Variable, make_variable
+from tutor.errors import TutorError, pointing_at
+
+MAGNITUDES = (1e-100, 1e100)  # outside these, sums of squares and their inverses leave the range of a float
+
+Product: TypeAlias = frozenset[Measure]  # the numeric part of a term
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """The combinations of some factors' levels that have rows, with their sizes and mean outcomes."""
+
+    factors: tuple[Factor, ...]
+    levels: Indices  # group × factor
+    sizes: Vector
+    means: Vector
+    of_cell: Indices
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def where(self, group: int) -> dict[str, str]:
+        return {f.name: f.levels[level] for f, level in zip(self.factors, self.levels[group], strict=True)}
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """The groups' names. Of dummies that exclude each other, only the one switched on is named."""
+        factors = self.factors
+        if len(factors) > 1 and all(f.is_dummy for f in factors) and self.levels.sum(axis=1).max() == 1:
+            return tuple(factors[row.argmax()].name if row.any() else "the rest" for row in self.levels)
+        return tuple(
+            " & ".join(factor.labels[level] for factor, level in zip(factors, row, strict=True)) or "all rows"
+            for row in self.levels.tolist()
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """`table` is `original` less the rows with a missing value; `missing` counts those by column.
+
+    The columns of `cells` are the `products`, then the outcome.
+    """
+
+    original: Table
+    table: Table
+    missing: Mapping[str, int]
+    outcome: Measure
+    variables: Mapping[Predictor, Variable]
+    centres: dict[Node, float]
+    products: tuple[Product, ...]
+    cells: Cells
+
+    @cached_property
+    def factors(self) -> tuple[Factor, ...]:
+        return tuple(variable for variable in self.variables.values() if isinstance(variable, Factor))
+
+    def covers(self, formula: Formula) -> bool:
+        """Whether the formula can be fitted from these cells."""
+        return (
+            formula.outcome == self.outcome.source
+            and all(predictor in self.variables for predictor in formula.predictors)
+            and all(_product(term, self.variables) in (*self.products, frozenset()) for term in formula.terms)
+        )
+
+    def index_of(self, row: int) -> int:
+        """Where a row of the original table, counted from 1, is among the rows that were used."""
+        if not 1 <= row <= len(self.original):
+            raise TutorError(f"there is no row {row}", f"Rows count from 1 to {len(self.original):,}.")
+        gaps = [self.original.column(name).take(np.arange(row)).missing for name in self.missing]
+        dropped = np.logical_or.reduce([np.zeros(row, dtype=bool), *gaps])
+        if dropped[-1]:
+            raise TutorError(f"row {row} has a missing value, so it was not fitted", "Choose another row.")
+        return row - 1 - int(dropped.sum())
+
+    def groups(self, by: Sequence[Factor]) -> Groups:
+        cells = self.cells
+        levels = cells.levels[:, [self.factors.index(factor) for factor in by]]
+        order, starts = sort_into_groups(list(levels.T), len(levels))
+        of_cell = np.empty(len(levels), dtype=np.intp)
+        of_cell[order] = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(order)))
+        sizes = np.bincount(of_cell, cells.sizes).astype(float)
+        deviations = np.bincount(of_cell, cells.sizes * cells.means[:, -1]) / sizes
+        means = deviations + cells.shift[-1]
+        means[np.abs(means) < 1e-14 * self.outcome_range] = 0
+        return Groups(tuple(by), levels[order[starts]], sizes, means, of_cell)
+
+    def product_means(self) -> Matrix:
+        """Cell × product: the mean of each product of measures."""
+        return self.cells.means[:, :-1] + self.cells.shift[:-1]
+
+    @cached_property
+    def total_squares(self) -> float:
+        """The sum of squares of the outcome around the sample mean."""
+        cells = self.cells
+        between = cells.means[:, -1] - np.average(cells.means[:, -1], weights=cells.sizes)
+        return float(cells.sizes @ between**2 + cells.spread[:, -1] @ cells.spread[:, -1])
+
+    @cached_property
+    def outcome_range(self) -> float:
+        return float(np.ptp(self.outcome.values))
+
+
+def make_frame(formula: Formula, original: Table) -> Frame:
+    table, missing = _complete_rows(formula, original)
+    centres: dict[Node, float] = {}
+    outcome = Measure(label_of(formula.outcome), formula.outcome, numbers_of(formula.outcome, table, centres))
+    variables = _told_apart({one: make_variable(one, table, centres) for one in formula.predictors})
+    products = tuple(filter(None, dict.fromkeys(_product(term, variables) for term in formula.terms)))
+    columns = [_multiply(product) for product in (*products, frozenset([outcome]))]
+    cells = reduce_rows([one.codes for one in variables.values() if isinstance(one, Factor)], columns)
+    return Frame(original, table, missing, outcome, variables, centres, products, cells)
+
+
+def _told_apart(variables: dict[Predictor, Variable]) -> dict[Predictor, Variable]:
+    factors = {predictor: one for predictor, one in variables.items() if isinstance(one, Factor)}
+    uses = Counter(level for factor in factors.values() for level in factor.levels)
+    for predictor, factor in factors.items():
+        variables[predictor] = replace(factor, is_ambiguous=any(uses[level] > 1 for level in factor.levels))
+    return variables
+
+
+def _product(term: Term, variables: Mapping[Predictor, Variable]) -> Product:
+    return frozenset(one for predictor in term if isinstance(one := variables[predictor], Measure))
+
+
+def _multiply(product: Product) -> Vector:
+    first, *others = sorted(product, key=lambda measure: measure.name)
+    with np.errstate(all="ignore"):
+        values: Vector = math.prod((other.values for other in others), start=first.values)
+    size = max(-values.min(), values.max())
+    if size and not MAGNITUDES[0] < size < MAGNITUDES[1]:
+        name = ":".join(measure.name for measure in (first, *others))
+        remedy = f"Change its units, to bring it between {MAGNITUDES[0]} and {MAGNITUDES[1]}."
+        raise TutorError(f"{name} is too {'small' if size < 1 else 'large'} to fit", remedy)
+    return values
+
+
+def _complete_rows(formula: Formula, table: Table) -> tuple[Table, dict[str, int]]:
+    sources = Items((formula.outcome, *(predictor.source for predictor in formula.predictors)))
+    gaps = {}
+    for node in descend(sources):
+        if isinstance(node, Name):
+            with pointing_at(node.span):
+                gaps[node.name] = table.column(node.name).missing
+    incomplete = np.logical_or.reduce(list(gaps.values()))
+    missing = {name: int(gap.sum()) for name, gap in gaps.items() if gap.any()}
+    if incomplete.all():
+        cause = ", ".join(f"{name} is missing in {count:,}" for name, count in missing.items())
+        remedy = f"Of {len(table):,} rows, {cause}." if missing else "Add rows below the header."
+        raise TutorError("there are no complete rows to fit", remedy, file=table.file)
+    return table.take(~incomplete) if missing else table, missing
