@@ -121,8 +121,11 @@ def _draw_cell(draw: ImageDraw.ImageDraw, cell: Cell, ink: ColorTriplet) -> None
     elif cell.text != " ":
         font = _font_for(cell.text[0], bool(cell.style.bold), bool(cell.style.italic))
         middle = left + cell_len(cell.text) * CELL_WIDTH / 2
-        for character in cell.text:
-            draw.text((middle, top + BASELINE), character, ink, font, anchor="ms")
+        letter, *accents = cell.text
+        draw.text((middle, top + BASELINE), letter, ink, font, anchor="ms")
+        for accent in accents:  # the font places them for a short letter
+            lift = min(0, font.getbbox(letter)[1] - font.getbbox("x")[1])
+            draw.text((middle, top + BASELINE + lift), accent, ink, font, anchor="ms")
 
 
 def _draw_arms(draw: ImageDraw.ImageDraw, left: int, top: int, weights: list[int], ink: ColorTriplet) -> None:

@@ -60,6 +60,6 @@ def bracket(text: str, around: Box) -> Box:
     """A bracket as tall as the box that it stands beside."""
     if around.height == 1 or text not in _TALL:
         return Box.of(text)
-    top, side, middle, bottom = _TALL[text]
+    top, side, middle, bottom = tuple(_TALL[text])
     between = (middle if line == around.baseline else side for line in range(1, around.height - 1))
     return Box((top, *between, bottom), around.baseline)

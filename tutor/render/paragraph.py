@@ -18,6 +18,7 @@ from tutor.render.ascii import to_ascii
 # Stands for a space while lines are wrapped, since Rich breaks even at a no-break space.
 _GLUE = "\ue002"
 _MARKUP = {"strong_open": styles.STRONG, "em_open": styles.EMPHASIS, "link_open": styles.LINK}
+_BREAKS = {"softbreak": " ", "hardbreak": "\n"}
 
 
 def shown(text: str, passage: Passage, ascii_only: bool) -> str:
@@ -26,66 +27,71 @@ def shown(text: str, passage: Passage, ascii_only: bool) -> str:
     return to_ascii(text) if ascii_only else text
 
 
+def wrapped(
+    run: Sequence[Token], passage: Passage, console: Console, width: int, ascii_only: bool
+) -> list[Text]:
+    """Lines in which no formula or piece of code is broken, unless it is wider than a line."""
+    lines = list(_styled(run, passage, ascii_only, glue_within=width).wrap(console, width, overflow="fold"))
+    for line in lines:
+        line.plain = line.plain.replace(_GLUE, " ").rstrip()
+    return lines
+
+
 class Paragraph(Text):
     """Text that is spelt and wrapped afresh for the terminal that shows it."""
 
-    def __init__(self, tokens: Sequence[Token], passage: Passage) -> None:
+    def __init__(self, run: Sequence[Token], passage: Passage) -> None:
         super().__init__()
-        self._tokens, self._passage = tokens, passage
-        self.append_text(self._text(ascii_only=False))
-        self._as_parsed = self.copy()
-
-    def wrapped(self, console: Console, width: int, ascii_only: bool) -> list[Text]:
-        lines = list(self._spelt(ascii_only, width).wrap(console, width, overflow="fold"))
-        for line in lines:
-            line.plain = line.plain.replace(_GLUE, " ")
-            line.rstrip()
-        return lines
+        self._run, self._passage = run, passage
+        self._as_parsed = _styled(run, passage, ascii_only=False)
+        self.append_text(self._as_parsed)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
-        lines = self.wrapped(console, options.max_width, options.ascii_only)
+        if self == self._as_parsed:
+            lines = wrapped(self._run, self._passage, console, options.max_width, options.ascii_only)
+        else:
+            lines = [self._spelt(options.ascii_only)]
         whole = Text("\n", style=self.style, justify=self.justify, end=self.end).join(lines)
         yield from whole.__rich_console__(console, options)
 
     def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
-        return self._spelt(options.ascii_only, options.max_width).__rich_measure__(console, options)
+        return self._spelt(options.ascii_only).__rich_measure__(console, options)
 
-    def _spelt(self, ascii_only: bool, width: int) -> Text:
-        if self == self._as_parsed:
-            return self._text(ascii_only, width)
-        # It has been edited since, as any Text may be, so the tokens no longer describe it.
-        return Text(to_ascii(self.plain)) if ascii_only else self.copy()
+    def _spelt(self, ascii_only: bool) -> Text:
+        if not ascii_only:
+            return self.copy()
+        # Like any Text it may have been edited, and then the tokens no longer describe it.
+        edited = self != self._as_parsed
+        return Text(to_ascii(self.plain)) if edited else _styled(self._run, self._passage, ascii_only=True)
 
-    def _text(self, ascii_only: bool, width: int = 0) -> Text:
-        text = Text()
-        for piece, style in self._pieces(ascii_only):
-            if style.color:  # only formulas and code have one
-                piece = piece.replace(" ", _GLUE) if cell_len(piece) <= width else piece
-            text.append(piece, style or None)
-        return text
 
-    def _pieces(self, ascii_only: bool) -> Iterator[tuple[str, Style]]:
-        open_styles = [Style.null()]
-        address = ""
-        for token in self._tokens:
-            style = open_styles[-1]
-            if token.type in _MARKUP:
-                open_styles.append(style + _MARKUP[token.type])
-                if token.type == "link_open" and token.markup != "autolink":
-                    address = f" ({token.attrs['href']})"
-            elif token.nesting < 0:
-                open_styles.pop()
-                if token.type == "link_close":
-                    yield shown(address, self._passage, ascii_only), styles.MUTED
-                    address = ""
-            elif token.type.startswith("math_"):
-                from tutor.render.maths import inline_maths
+def _styled(run: Sequence[Token], passage: Passage, ascii_only: bool, glue_within: int = 0) -> Text:
+    text = Text()
+    open_styles = [Style.null()]
+    address = ""
 
-                yield inline_maths(token.content, self._passage, ascii_only=ascii_only), style + styles.MATHS
-            elif token.type == "code_inline":
-                yield shown(token.content, self._passage, ascii_only), style + styles.CODE
-            elif token.type == "image":
-                yield shown(f"{token.content} ({token.attrs['src']})", self._passage, ascii_only), style
-            else:
-                content = {"softbreak": " ", "hardbreak": "\n"}.get(token.type, token.content)
-                yield shown(content, self._passage, ascii_only), style
+    def add_whole(piece: str, style: Style) -> None:
+        text.append(piece.replace(" ", _GLUE) if cell_len(piece) <= glue_within else piece, style)
+
+    for token in run:
+        style = open_styles[-1]
+        if token.type in _MARKUP:
+            open_styles.append(style + _MARKUP[token.type])
+            if token.type == "link_open" and token.markup != "autolink":
+                address = f" ({token.attrs['href']})"
+        elif token.nesting < 0:
+            open_styles.pop()
+            if token.type == "link_close":
+                text.append(shown(address, passage, ascii_only), styles.MUTED)
+                address = ""
+        elif token.type.startswith("math_"):
+            from tutor.render.maths import inline_maths
+
+            add_whole(inline_maths(token.content, passage, ascii_only=ascii_only), style + styles.MATHS)
+        elif token.type == "code_inline":
+            add_whole(shown(token.content, passage, ascii_only), style + styles.CODE)
+        elif token.type == "image":
+            text.append(shown(f"{token.content} ({token.attrs['src']})", passage, ascii_only), style)
+        else:
+            text.append(shown(_BREAKS.get(token.type, token.content), passage, ascii_only), style)
+    return text

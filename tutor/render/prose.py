@@ -14,7 +14,7 @@ from rich.text import Text
 from tutor.course.passage import Passage
 from tutor.render import styles
 from tutor.render.markdown import tokens
-from tutor.render.paragraph import Paragraph, shown
+from tutor.render.paragraph import Paragraph, shown, wrapped
 
 _CODE_INDENT = 2
 _MATHS_INDENT = 4
@@ -107,7 +107,7 @@ class _Column:
         return shown(text, self.passage, self.options.ascii_only)
 
     def wrapped(self, run: Sequence[Token]) -> list[Text]:
-        return Paragraph(run, self.passage).wrapped(self.console, self.width, self.options.ascii_only)
+        return wrapped(run, self.passage, self.console, self.width, self.options.ascii_only)
 
     def paragraph(self, run: Sequence[Token]) -> list[Text]:
         """Running text, with any `$$` formula in it set apart."""

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from tutor.render.ascii import to_ascii
 from tutor.render.boxes import Box, beside, bracket, stacked
@@ -59,14 +59,14 @@ class Typesetter:
                 terms[index] = self.in_brackets(terms[index])
         return terms[:1] + [
             replace(term, box=beside(Box.of(" "), term.box)) if self.spaced(before, term) else term
-            for before, term in zip(terms, terms[1:], strict=False)
+            for before, term in pairwise(terms)
         ]
 
     def spaced(self, left: Term, right: Term) -> bool:
         roles = {left.role, right.role}
-        if Role.SPACE in roles or left.text.endswith(" ") or right.text.startswith(" "):
-            if left.box.height == right.box.height == 1 or Role.SPACE in roles:
-                return False
+        has_space = Role.WORD in roles and (left.text.endswith(" ") or right.text.startswith(" "))
+        if has_space or Role.SPACE in roles:
+            return False
         if right.role in (Role.COMMA, Role.CLOSE) or left.role is Role.OPEN or right.text in ("′", "'", "."):
             return False
         if roles & {Role.OPERATOR, Role.RELATION, Role.COMMA}:
@@ -253,7 +253,7 @@ def _with_roles(terms: list[Term]) -> list[Term]:
     previous = None
     for index, term in enumerate(terms):
         if term.role is Role.OPERATOR and previous not in _OPERANDS:
-            terms[index] = replace(term, role=Role.OPEN, negative=False, ragged=True)
+            terms[index] = replace(term, role=Role.OPEN)
         if term.role is not Role.SPACE or len(term.text) > 1:
             previous = term.role
     return terms
