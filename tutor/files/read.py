@@ -1,15 +1,23 @@
 """Read a data file, or a lesson's inline table, into a table."""
 
-import csv
-from collections.abc import Callable, Collection, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from io import BytesIO, StringIO, TextIOWrapper
 from pathlib import Path
 
 import numpy as np
 
-from tutor.engine.table import Table, Value
+from tutor.engine.table import Column, Labels, Numbers, Table
+from tutor.errors import TutorError, located
+from tutor.files.cells import Conventions
+from tutor.files.columns import ColumnBuilder
+from tutor.files.delimited import read_delimited
+from tutor.files.layout import Block, Grid, Header
 
-MISSING = ("NA", "N/A", "#N/A", "NaN", ".")
+MAX_FILE_BYTES = 1_000_000_000
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_FORMATS = "Give a CSV, TSV, xlsx, xls or ods file."
 
 
 def read_table(
@@ -19,18 +27,104 @@ def read_table(
     wanted: Collection[str] | None = None,
     on_progress: Callable[[float], None] | None = None,
 ) -> Table:
-    return parse_table(path.read_text("utf-8-sig"), file=str(path), missing=missing)
+    """Read a CSV, TSV, xlsx, xls or ods file, whatever its name ends in.
+
+    `missing` replaces the default spellings of a missing value; an empty cell is always missing.
+    If the file has every `wanted` column, the others are left out. `on_progress` gets the fraction read.
+    """
+    report = on_progress or (lambda fraction: None)
+    with located(str(path)):
+        table = _table(_grid(_content(path), wanted, report), str(path), missing, wanted)
+    report(1.0)
+    return table
 
 
 def parse_table(text: str, *, file: str, first_line: int = 1, missing: Sequence[str] | None = None) -> Table:
-    absent = {"", *(MISSING if missing is None else missing)}
-    rows = enumerate(csv.reader(text.splitlines(), skipinitialspace=True), first_line)
-    (_, header), *body = [(line, row) for line, row in rows if row]
-    columns: dict[str, Sequence[Value | None]] = {}
-    for place, name in enumerate(header):
-        cells = [None if row[place].strip() in absent else row[place].strip() for _, row in body]
-        try:
-            columns[name.strip()] = [None if cell is None else float(cell) for cell in cells]
-        except ValueError:
-            columns[name.strip()] = cells
-    return replace(Table.of(columns), file=file, lines=np.array([line for line, _ in body]))
+    r"""Read a table that starts at `first_line` of `file`.
+
+    >>> parse_table("shift, units\nday, 18\nnight, NA", file="lesson.md").row(1)
+    {'shift': 'night', 'units': None}
+    """
+    with located(file, first_line):
+        return _table(read_delimited(StringIO(text, newline=None), first_line), file, missing, None)
+
+
+def _content(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise TutorError("this is a folder", _FORMATS)
+        with path.open("rb") as file:
+            # A pipe has no size, so the read has its own bound.
+            if path.stat().st_size <= MAX_FILE_BYTES >= len(content := file.read(MAX_FILE_BYTES + 1)):
+                return content
+    except FileNotFoundError:
+        raise TutorError("there is no such file", "Check its name and folder.") from None
+    except OSError as error:
+        raise TutorError(f"cannot read this file: {error.strerror}", _FORMATS) from None
+    raise TutorError(f"this file is over {MAX_FILE_BYTES // 10**6:,} MB", "Keep fewer rows or columns.")
+
+
+def _grid(content: bytes, wanted: Collection[str] | None, report: Callable[[float], None]) -> Grid:
+    if content.startswith(_WORKBOOK_SIGNATURES):
+        from tutor.files.workbook import read_workbook
+
+        return read_workbook(content, wanted)
+
+    stream = TextIOWrapper(BytesIO(content if content.isascii() else _as_utf8(content)), "utf-8-sig")
+    grid, size = read_delimited(stream), len(stream.buffer.getvalue())
+
+    def reporting() -> Iterator[Block]:
+        with stream:
+            for block in grid.blocks:
+                yield block
+                report(stream.buffer.tell() / size)
+
+    return replace(grid, blocks=reporting())
+
+
+def _as_utf8(content: bytes) -> bytes:
+    from charset_normalizer import from_bytes
+
+    # Tables look like noise beside prose, so no amount of it rules an encoding out.
+    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    if match is None:
+        raise TutorError("this is not text in UTF-8, UTF-16 or Windows-1252", _FORMATS)
+    return str(match).encode()
+
+
+def _table(grid: Grid, file: str, missing: Sequence[str] | None, wanted: Collection[str] | None) -> Table:
+    header, conventions = grid.header, Conventions(grid.habits, missing)
+    names = [name or f"column {place}" for place, name in enumerate(header.names, 1)]
+    kept = set(wanted) if wanted and set(wanted) <= set(names) else set(names)
+    builders = {place: ColumnBuilder(name, conventions) for place, name in enumerate(names) if name in kept}
+    numbering = []
+    for block in grid.blocks:
+        numbering.append(np.fromiter(block.lines, np.int32, len(block.lines)))
+        for place, builder in builders.items():
+            builder.add(block.cells[place :: header.width])
+    if not numbering:
+        remedy = "Put the rows of data below the column names."
+        raise TutorError("there are column names but no rows", remedy, line=header.line)
+
+    lines, uses = np.concatenate(numbering), Counter(names)
+    columns: dict[str, Column] = {}
+    for place in list(builders):
+        name, builder = names[place], builders.pop(place)  # frees each column's text as it goes
+        column = builder.column(lines) if uses[name] == 1 else _namesake(name, builder.text(), header)
+        if isinstance(column, Labels) and column.doubt:
+            column.doubt.file = file
+        if header.names[place] or not _is_filler(column, place):
+            columns.setdefault(name, column)
+    return Table(columns, file, lines)
+
+
+def _namesake(name: str, text: Labels, header: Header) -> Labels:
+    message = f'more than one column is named "{name}"'
+    return replace(text, doubt=TutorError(message, "Give each its own name.", line=header.line))
+
+
+def _is_filler(column: Column, place: int) -> bool:
+    """Whether a column with no name is empty, or the row numbers that R and pandas write first."""
+    if column.missing.all():
+        return True
+    return place == 0 and isinstance(column, Numbers) and bool((column.values % 1 == 0).all())
