@@ -9,6 +9,8 @@ _WORDS = {
     "∑": "sum", "∏": "prod", "∫": "integral", "√": "sqrt", "∞": "infinity", "∂": "d", "∈": "in",
     "∉": "not in", "⊥": "_|_", "‖": "||", "∥": "||", "″": "''", "ß": "ss", "æ": "ae", "œ": "oe",
     "£": "GBP", "€": "EUR", "°": "deg", "λ": "lambda", "Λ": "Lambda", "ς": "sigma", "∝": "prop. to",
+    "∇": "grad", "∀": "for all ", "∃": "exists ", "∅": "{}", "⊗": "(x)", "∪": "union", "∩": "intersect",
+    "⊂": "subset", "⊆": "subset", "⌊": "floor(", "⌋": ")", "⌈": "ceil(", "⌉": ")",
 }  # fmt: skip
 # One character for one, so that plots and tables keep their shape.
 _LOOKALIKES = {
@@ -20,8 +22,8 @@ _LOOKALIKES = {
     "*": "·⋅•●∗★◆◉∙",
     "o": "○◦◯◇□∘ø",
     "+": "✓✔",
-    ">": "▶►▸▷›»❯↪",
-    "<": "◀◄◂◁‹«",
+    ">": "▶►▸▷›»❯↪⟩",
+    "<": "◀◄◂◁‹«⟨",
     "^": "▲△▴↑",
     "v": "▼▽▾↓",
     "#": "■▪",

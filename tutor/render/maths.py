@@ -73,7 +73,7 @@ def _fitted(row: Row, width: int, typesetter: Typesetter) -> Iterator[Box]:
 def _broken(terms: list[Term], width: int, breaks: tuple[Role, ...]) -> list[Box]:
     """Fill lines with the terms, using a worse kind of break only inside a piece that is too wide."""
     whole = beside(*(term.box for term in terms))
-    if whole.width <= width or not breaks:
+    if whole.width <= width or not breaks or not terms:
         return [whole]
     pieces: list[list[Term]] = [[]]
     for term in terms:
@@ -82,8 +82,9 @@ def _broken(terms: list[Term], width: int, breaks: tuple[Role, ...]) -> list[Box
         pieces[-1].append(term)
     lines: list[Box] = []
     for piece in pieces:
-        first, *rest = _broken(piece, width, breaks[1:])
-        if lines and not rest and lines[-1].width + first.width <= width:
-            first = beside(lines.pop(), first)
-        lines += [first, *rest]
+        box = beside(*(term.box for term in piece))
+        if lines and lines[-1].width + box.width <= width:
+            lines[-1] = beside(lines[-1], box)
+        else:
+            lines += _broken(piece[1:] if piece[0].role is Role.SPACE else piece, width, breaks[1:])
     return lines

@@ -38,7 +38,11 @@ def wrapped(
 
 
 class Paragraph(Text):
-    """Text that is spelt and wrapped afresh for the terminal that shows it."""
+    """Text that is spelt and wrapped afresh for the terminal that shows it.
+
+    Joining it to other text, as `Console.print` does with a bare Text, makes it ordinary Unicode text.
+    Inside a Group, a Table or any other renderable it stays itself.
+    """
 
     def __init__(self, run: Sequence[Token], passage: Passage) -> None:
         super().__init__()

@@ -230,7 +230,9 @@ class _Reader:
             raise self.error(f"{token.text} lacks an argument", _BALANCE, token.start, token.end)
         typed = self.source[arguments[0].pos : arguments[0].pos + arguments[0].len]
         if name in _TEXTS or (name in _FONTS and re.fullmatch(r"\{[^\W_]{2,}\}", typed)):
-            return Symbol(self.words(arguments), Role.FUNCTION if name == "operatorname" else Role.WORD)
+            return Symbol(
+                self.words(arguments, depth), Role.FUNCTION if name == "operatorname" else Role.WORD
+            )
         if typed == "[":
             remedy = "Write a root other than the square root as a power: x^{1/3}."
             raise self.error(f"{token.text} takes no option here", remedy, token.start, token.end)
@@ -244,7 +246,7 @@ class _Reader:
             return Group(first, "√(", ")")
         return Braced(first) if name == "underbrace" else first[0] if len(first) == 1 else Group(first)
 
-    def words(self, nodes: Iterable[Any]) -> str:
+    def words(self, nodes: Iterable[Any], depth: int) -> str:
         """Text mode, in which spaces count and signs are only characters."""
         pieces = []
         for node in nodes:
@@ -253,9 +255,9 @@ class _Reader:
             elif isinstance(node, latexwalker.LatexCharsNode):
                 pieces.append(re.sub(r"[\s~]+", " ", node.chars))
             elif isinstance(node, latexwalker.LatexGroupNode):
-                pieces.append(self.words(node.nodelist))
+                pieces.append(self.words(node.nodelist, depth))
             elif tokens := self.tokens([node]):
-                if not isinstance(term := self.term(tokens, MAX_NESTING - 1), Symbol):
+                if not isinstance(term := self.term(tokens, depth), Symbol):
                     remedy = "Close the \\text{...} before it."
                     raise self.error("maths cannot go inside text", remedy, node.pos, node.pos + node.len)
                 pieces.append(term.text)

@@ -49,6 +49,7 @@ class Typesetter:
     def terms(self, row: Row) -> list[Term]:
         """The terms of a row, each with the brackets that it needs and the space before it."""
         terms = _with_roles([self.term(node) for node in _ungrouped(row)])
+        # A thin space leaves terms multiplied; a wide one parts them.
         solid = [
             index for index, term in enumerate(terms) if term.role is not Role.SPACE or len(term.text) > 1
         ]
@@ -70,7 +71,9 @@ class Typesetter:
         if right.role in (Role.COMMA, Role.CLOSE) or left.role is Role.OPEN or right.text in ("′", "'", "."):
             return False
         if roles & {Role.OPERATOR, Role.RELATION, Role.COMMA}:
-            return not self.tight or "in" in (left.text, right.text)
+            return not self.tight or any(
+                term.role is Role.RELATION and term.text.isalpha() for term in (left, right)
+            )
         if "/" in (left.text, right.text) or ":" in (left.text, right.text) or not left.text:
             return False
         if left.box.height > 1 or right.box.height > 1 or right.role in _PREFIXES:
@@ -133,11 +136,10 @@ class Typesetter:
         return self.fenced(box, left, "}" if left == "{" and box.height == 1 else right)
 
     def scripted(self, node: Scripted) -> Term:
-        if isinstance(node.base, Braced) and self.tall:
+        if isinstance(node.base, Braced) and self.tall and not node.above:
             body = self.row(node.base.body)
             brace = self.box("└" + "─" * max(0, body.width - 2) + "┘")
-            if not node.above:
-                return Term(stacked([body, brace, Box.of(self.line(node.below))], "^", body.baseline))
+            return Term(stacked([body, brace, Box.of(self.line(node.below))], "^", body.baseline))
         base = self.term(node.base)
         if (
             base.negative
@@ -173,9 +175,10 @@ class Typesetter:
             return Term(stacked([over, rule, under], "^", over.height), ratio=True)
         upper, lower = self.terms(top), self.terms(bottom)
         over, under = (beside(*(term.box for term in side)) for side in (upper, lower))
-        if _has_sign(top) or any(term.ratio or term.role in _PREFIXES for term in upper[:1]):
+        applied = any(term.role in _PREFIXES for term in upper) and not _is_call(upper)
+        if _has_sign(top) or applied or any(term.ratio for term in upper):
             over = self.fenced(over, "(", ")").box
-        if len(lower) > 1 or any(term.negative or term.ratio for term in lower):
+        if (len(lower) > 1 and not _is_call(lower)) or any(term.negative or term.ratio for term in lower):
             under = self.fenced(under, "(", ")").box
         return Term(beside(over, Box.of("/"), under), negative=over.lines[0][:1] in ("−", "-"), ratio=True)
 
@@ -238,6 +241,11 @@ def _is_simple(node: Node) -> bool:
     return isinstance(node.base if isinstance(node, Scripted) else node, Symbol | Accented)
 
 
+def _is_call(terms: list[Term]) -> bool:
+    """Is it a name with its bracketed argument, such as Var(x)?"""
+    return len(terms) == 2 and terms[0].role in (Role.FUNCTION, Role.WORD) and terms[1].bracketed
+
+
 def _has_sign(row: Row) -> bool:
     signs = (Role.OPERATOR, Role.RELATION, Role.SUMMATION)
     bases = (node.base if isinstance(node, Scripted) else node for node in row[1:])
@@ -254,7 +262,7 @@ def _with_roles(terms: list[Term]) -> list[Term]:
     for index, term in enumerate(terms):
         if term.role is Role.OPERATOR and previous not in _OPERANDS:
             terms[index] = replace(term, role=Role.OPEN)
-        if term.role is not Role.SPACE or len(term.text) > 1:
+        if term.role is not Role.SPACE:
             previous = term.role
     return terms
 
