@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -51,9 +51,11 @@ class TextColumn:
     def respelt(self, spellings: Sequence[str | None]) -> "TextColumn":
         """Give each level a new spelling. Equal ones merge, and None is missing."""
         merged = Labels.of([*spellings, None])
+        if merged.levels == self.labels.levels:
+            return self
         return replace(self, labels=Labels(merged.codes[self.labels.codes], merged.levels))
 
-    def without(self, absent: frozenset[str]) -> "TextColumn":
+    def without(self, absent: Container[str]) -> "TextColumn":
         return self.respelt([None if level in absent else level for level in self.labels.levels])
 
     def doubting(self, level: str, problem: str, remedy: str) -> Labels:
@@ -65,8 +67,10 @@ class TextColumn:
     def is_mostly(self, kind: Mapping[str, object]) -> bool:
         """Whether half of the rows, or most of the distinct values, are among `kind`."""
         members = np.array([level in kind for level in self.labels.levels], dtype=bool)
+        if not members.any():
+            return False
         rows = members[self.labels.codes[~self.labels.missing]]
-        return bool(kind) and bool(rows.mean() >= 0.5 or members.mean() > 0.5)
+        return bool(rows.mean() >= 0.5 or members.mean() > 0.5)
 
 
 def interpret(written: TextColumn, conventions: Conventions) -> Column:
@@ -75,10 +79,11 @@ def interpret(written: TextColumn, conventions: Conventions) -> Column:
     column = written.without(conventions.absent)
     levels = column.labels.levels
     numerals = {level: numeral for level in levels if (numeral := read_numeral(level))}
-    if _are_codes(numerals):
-        return column.labels
-    if not levels or column.is_mostly(numerals):
-        return _numbers(column, numerals, conventions)
+    # Among numbers, n/a can only be N/A. Among labels, Na may be sodium.
+    folded = {spelling.casefold() for spelling in conventions.absent}
+    numeric = column.without({level for level in levels if level.casefold() in folded})
+    if not levels or (numeric.is_mostly(numerals) and not _are_codes(numerals)):
+        return _numbers(numeric, numerals, conventions.habits)
     if dates := _dates(column):
         return dates
     if conventions.missing is None and "NA" in written.labels.levels and all(map(_is_two_capitals, levels)):
@@ -107,12 +112,10 @@ def _looks_missing(level: str) -> bool:
     )
 
 
-def _numbers(column: TextColumn, numerals: Mapping[str, Numeral], conventions: Conventions) -> Column:
-    # Among numbers, n/a can only be N/A. Among labels, Na may be sodium.
-    absent = {spelling.casefold() for spelling in conventions.absent}
+def _numbers(column: TextColumn, numerals: Mapping[str, Numeral], habits: Habits) -> Column:
     levels = column.labels.levels
     for level in levels:
-        if level not in numerals and level.casefold() not in absent:
+        if level not in numerals:
             return column.doubting(level, "is not a number", _remedy(level, "If the column holds labels"))
 
     units = {numeral.unit: text for text, numeral in reversed(list(numerals.items()))}
@@ -130,13 +133,13 @@ def _numbers(column: TextColumn, numerals: Mapping[str, Numeral], conventions: C
         return column.doubting(unreadable[mark][0], problem, "Use one decimal mark in a column.")
     if not any(unreadable.values()):
         text = next((text for text, each in numerals.items() if each.with_point != each.with_comma), None)
-        if text and not (mark := conventions.habits.get("," if "," in text else ".", "")):
+        if text and not (mark := habits.get("," if "," in text else ".", "")):
             return column.doubting(
                 text,
                 f"could be {numerals[text].with_point:.15g} or {numerals[text].with_comma:.15g}",
                 "Save the column without thousands separators or, if these are decimals, with four of them.",
             )
-    values = [numerals[level].value(mark) if level in numerals else None for level in levels]
+    values = [numerals[level].value(mark) for level in levels]
     return Numbers(np.array([*values, None], dtype=np.float64)[column.labels.codes])
 
 

@@ -80,6 +80,6 @@ class ColumnBuilder:
 
 def _floats(cells: list[str]) -> Vector | None:
     try:
-        return np.array(cells, dtype=np.float64)
+        return np.fromiter(cells, np.float64, len(cells))
     except ValueError:
         return None

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice, repeat
 
+import numpy as np
+
 from tutor.errors import TutorError
 from tutor.files.layout import HEAD_ROWS, Block, Grid, Header, Row, commonest, find_header
 
@@ -100,7 +102,7 @@ def _blocks(source: _Lines, header: Header, separator: str) -> Iterator[Block]:
         if not lines:
             return
         if cells := _split_plain(lines, separator, header.width):
-            yield Block(range(first, first + len(lines)), cells)
+            yield Block(np.arange(first, first + len(lines), dtype=np.int32), cells)
         else:
             yield header.block(source.rows(first, lines, separator))
 

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from tutor.engine.table import Indices
 from tutor.errors import TutorError
 from tutor.files.cells import MISSING, tidy
 from tutor.files.numerals import Habits, habits_of, read_numeral
@@ -35,7 +38,7 @@ class Row(NamedTuple):
 class Block(NamedTuple):
     """Rows of equal width, with their cells end to end."""
 
-    lines: Sequence[int]
+    lines: Indices
     cells: list[str]
 
 
@@ -66,7 +69,7 @@ class Header:
                 cells = self._fitted(line, cells)
             lines.append(line)
             flat += cells
-        return Block(lines, flat)
+        return Block(np.array(lines, dtype=np.int32), flat)
 
     def _fitted(self, line: int, cells: list[str]) -> list[str]:
         # A short row is refused because nothing says which of its cells is the one left out.
@@ -126,7 +129,7 @@ def _header_index(rows: Sequence[Row]) -> int:
     if any(rows[full].values):
         # This is data already, so the header is a row with names left out.
         for index, row in reversed(list(enumerate(rows[:full]))):
-            if row.filled >= usual // 2 and not any(row.values):
+            if row.filled >= usual / 2 and not any(row.values):
                 return index
     # A title or a note on the export can be as wide as a narrow table. A blank row sets it apart.
     numbers = 0
@@ -162,10 +165,10 @@ def _is_blank_or_note(text: str) -> bool:
 def _without_totals(first: Block, rest: Iterable[Block], width: int) -> Iterator[Block]:
     """Pass on the blocks that hold rows, and refuse a last row that sums the others."""
     last = first
-    if first.lines:
+    if first.cells:
         yield first
     for block in rest:
-        if block.lines:
+        if block.cells:
             yield (last := block)
     label = next(filter(None, map(tidy, last.cells[-width:])), "")
     above = last.cells[:-width] + ([] if last is first else first.cells)
@@ -173,5 +176,5 @@ def _without_totals(first: Block, rest: Iterable[Block], width: int) -> Iterator
         raise TutorError(
             f'the last row, "{label}", looks like a total of the others',
             "Delete it or, if it is an observation, move it up.",
-            line=last.lines[-1],
+            line=int(last.lines[-1]),
         )

@@ -17,6 +17,7 @@ from tutor.files.layout import Block, Grid, Header
 
 MAX_FILE_BYTES = 1_000_000_000
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _FORMATS = "Give a CSV, TSV, xlsx, xls or ods file."
 
 
@@ -70,8 +71,10 @@ def _grid(content: bytes, wanted: Collection[str] | None, report: Callable[[floa
 
         return read_workbook(content, wanted)
 
-    stream = TextIOWrapper(BytesIO(content if content.isascii() else _as_utf8(content)), "utf-8-sig")
-    grid, size = read_delimited(stream), len(stream.buffer.getvalue())
+    if not content.isascii():  # ASCII is UTF-8 already
+        content = _as_utf8(content)
+    stream, size = TextIOWrapper(BytesIO(content), "utf-8-sig"), len(content)
+    grid = read_delimited(stream)
 
     def reporting() -> Iterator[Block]:
         with stream:
@@ -85,11 +88,11 @@ def _grid(content: bytes, wanted: Collection[str] | None, report: Callable[[floa
 def _as_utf8(content: bytes) -> bytes:
     from charset_normalizer import from_bytes
 
-    # Tables look like noise beside prose, so no amount of it rules an encoding out.
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
-    if match is None:
+    # The library scores text as prose, which a table is not, so the first encoding that fits is taken.
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    if not matches:
         raise TutorError("this is not text in UTF-8, UTF-16 or Windows-1252", _FORMATS)
-    return str(match).encode()
+    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding))).encode()
 
 
 def _table(grid: Grid, file: str, missing: Sequence[str] | None, wanted: Collection[str] | None) -> Table:
@@ -99,7 +102,7 @@ def _table(grid: Grid, file: str, missing: Sequence[str] | None, wanted: Collect
     builders = {place: ColumnBuilder(name, conventions) for place, name in enumerate(names) if name in kept}
     numbering = []
     for block in grid.blocks:
-        numbering.append(np.fromiter(block.lines, np.int32, len(block.lines)))
+        numbering.append(block.lines)
         for place, builder in builders.items():
             builder.add(block.cells[place :: header.width])
     if not numbering:

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from io import BytesIO
 from itertools import islice
 from zipfile import BadZipFile, ZipFile, is_zipfile
@@ -55,12 +55,13 @@ def _check_size(content: bytes) -> None:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise TutorError(f"this workbook unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB", _SAVE_AS_CSV)
         for part in archive.infolist():
-            if _rectangle(archive.read(part)) > MAX_SHEET_CELLS:
+            span = _ods_span if part.filename == "content.xml" else _xlsx_span
+            if span(archive.read(part)) > MAX_SHEET_CELLS:
                 remedy = "Delete any stray cells far from the table, or save the sheet as CSV."
                 raise TutorError(f"a sheet spans more than {MAX_SHEET_CELLS:,} cells", remedy)
 
 
-def _rectangle(xml: bytes) -> int:
+def _xlsx_span(xml: bytes) -> int:
     """The cells from A1 to the last row and column in which an xlsx sheet has a value."""
     height, columns = 0, set()
     for cell in re.finditer(rb"""\sr=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""", xml):
@@ -68,6 +69,24 @@ def _rectangle(xml: bytes) -> int:
         height = max(height, int(cell[2]))
     widths = (sum(letter % 32 * 26**place for place, letter in enumerate(name[::-1])) for name in columns)
     return height * max(widths, default=0)
+
+
+def _ods_span(xml: bytes) -> int:
+    """The same for the largest sheet of an ods file, which counts repeats instead of naming places."""
+    largest = width = rows = columns = 0
+    for tag in re.finditer(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^<>]*)?/?>", xml):
+        repeats = re.search(rb"-repeated=.(\d+)", tag[0])
+        times = int(repeats[1]) if repeats else 1
+        if tag[1] == b"table":
+            width = rows = 0
+        elif tag[1] == b"table-row":
+            rows, columns = rows + times, 0
+        else:
+            columns += times
+            if b"value" in tag[0]:
+                width = max(width, columns)
+                largest = max(largest, rows * width)
+    return largest
 
 
 def _choose(sheets: list[CalamineSheet], wanted: Collection[str]) -> CalamineSheet:
@@ -90,7 +109,8 @@ def _choose(sheets: list[CalamineSheet], wanted: Collection[str]) -> CalamineShe
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    for line, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for line, cells in enumerate(rows, 1):
         if (row := Row(line, [_text(cell) for cell in cells])).filled:
             yield row
 
