@@ -1,0 +1,66 @@
+"""Tables."""
+
+from tutor.course.figure import Figure
+from tutor.course.tables import data as _data
+from tutor.course.tables import estimates as _estimates
+from tutor.course.tables import matrices as _matrices
+from tutor.engine.inference import CLASSICAL
+from tutor.engine.model import Model
+from tutor.engine.table import Table
+from tutor.errors import TutorError
+
+
+def table(data: Table, *columns: str) -> Figure:
+    """The data with row numbers, or just the first rows if it is long: `table(data)`, `table(data, "g", "y")`."""
+    return _data.table(data, columns)
+
+
+def cells(m: Model, fitted: bool = False) -> Figure:
+    """Each cell's size and mean: `cells(m)`. `cells(m, fitted=True)` puts the fitted values beside them."""
+    return _data.cells(m, fitted)
+
+
+def rows(m: Model) -> Figure:
+    """Each row as data = prediction + residual, with the squared residuals and their sum: `rows(m)`."""
+    return _data.rows(m)
+
+
+def coefficients(m: Model, se: bool | str = False) -> Figure:
+    """The estimates and what each means: `coefficients(m)`.
+
+    `coefficients(m, se=True)` adds standard errors, t, p and 95% intervals; `se="HC1"` names another kind.
+    """
+    return _estimates.coefficients(m, CLASSICAL if se is True else se or None)
+
+
+def equation(m: Model) -> Figure:
+    """The fitted equation: `equation(m)`."""
+    return _estimates.equation(m)
+
+
+def compare(m: Model, other: Model, *more: Model) -> Figure:
+    """Models' coefficients side by side, with what changed marked, and whether the fit moved: `compare(m1, m2)`."""
+    models = (m, other, *more)
+    if len(models) > _estimates.MOST_MODELS:
+        raise TutorError(f"compare takes at most {_estimates.MOST_MODELS} models", "Make two comparisons.")
+    return _estimates.compare(models)
+
+
+def anova(m: Model) -> Figure:
+    """Sums of squares, and an F test of each whole term: `anova(m)`."""
+    return _estimates.anova(m)
+
+
+def design(m: Model) -> Figure:
+    """The design matrix and any dependence among its columns: `design(m)`. Equal rows collapse, with a count."""
+    return _matrices.design(m)
+
+
+def codes(m: Model, factor: str, weights: bool = False) -> Figure:
+    """A factor's codes: `codes(m, "g")`. `codes(m, "g", weights=True)` adds the weights that they imply."""
+    return _matrices.codes(m, factor, weights)
+
+
+def algebra(m: Model) -> Figure:
+    """X'X, its inverse, X'y and b, in fractions where they are exact: `algebra(m)`."""
+    return _matrices.algebra(m)

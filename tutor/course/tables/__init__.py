@@ -1,0 +1,1 @@
+"""Descriptions of the figures that are made of grids."""

@@ -1,0 +1,173 @@
+"""The coefficients: as a table, as an equation, beside another model's, and tested term by term."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tutor.course import entries
+from tutor.course.figure import NOT_IDENTIFIED, TIE, Cell, Column, Figure, Grid, Note, Number, Stack, noted
+from tutor.engine import readings
+from tutor.engine.changes import same_data, same_fit
+from tutor.engine.inference import Covariance, covariance, term_test
+from tutor.engine.meaning import meaning
+from tutor.engine.model import Model
+from tutor.engine.numbers import listed, same, show
+
+MOST_COEFFICIENTS = 60
+MOST_TERMS_WRITTEN = 24
+MOST_MODELS = 8
+SMALLEST_P = 0.001
+
+
+def coefficients(model: Model, se: str | None, most: int = MOST_COEFFICIENTS) -> Figure:
+    """`se` is the kind of standard error, if there are to be tests."""
+    spread = covariance(model, se) if se else None
+    is_singular = bool(len(model.solution.null))
+    body = []
+    for column, name in enumerate(model.names[:most]):
+        row: list[Cell] = [Note.of(entries.symbol(model, column), tone="accent"), name]
+        row.append(entries.estimate(model, column))
+        if is_singular:
+            printed = Number.of(model.estimates[column], readings.Printed(model, name), "muted")
+            row.append(printed.written("NA") if model.solution.omitted[column] else printed)
+        if spread:
+            row += _tests(spread, column)
+        body.append((*row, meaning(model, column).removeprefix(f"{NOT_IDENTIFIED}: ")))
+    headings = ["estimate", *["R prints"] * is_singular, *(["SE", "t", "p", "95% from", "to"] if se else [])]
+    stub = (Column("", "names"), Column("coefficient", "names"))
+    grid = Grid((*stub, *map(Column, headings), Column("meaning", "prose")), tuple(body), stub=2)
+    return noted(grid, *entries.left_out(most, len(model.names), "coefficients"), *entries.dependences(model))
+
+
+def _tests(spread: Covariance, column: int) -> list[Cell]:
+    model = spread.model
+    if not model.is_identified(column):
+        return [""] * 5
+    test, of = spread.test(model.unit(column)), (model, entries.estimate(model, column).quantity, spread.kind)
+    low, high = test.interval()
+    return [
+        Number.of(test.se, readings.StandardError(*of)),
+        "" if test.t is None else Number.of(test.t, readings.TStatistic(*of)).written(show(test.t, 2)),
+        "" if (p := test.p) is None else _as_p(Number.of(p, readings.PValue(*of))),
+        Number.of(low, readings.Bound(*of, is_upper=False)),
+        Number.of(high, readings.Bound(*of, is_upper=True)),
+    ]
+
+
+def _as_p(number: Number) -> Number:
+    return number.written(f"<{SMALLEST_P}" if number.value < SMALLEST_P / 2 else show(number.value, 3))
+
+
+def equation(model: Model) -> Figure:
+    kept = [column for column in range(len(model.names)) if not model.solution.omitted[column]]
+    pieces: list[str | Number] = [f"predicted{TIE}{model.outcome.name}{TIE}= "]
+    for column in kept[:MOST_TERMS_WRITTEN]:
+        number = Number.of(
+            model.estimates[column], readings.Coefficient(model, model.names[column]), "strong"
+        )
+        if column != kept[0]:
+            # The sign belongs to the number, so that it is concealed with it.
+            text = f" {'-' if number.value < 0 else '+'}{TIE}{show(abs(number.value))}"
+            number = replace(number, text=text, blank=f" +{TIE}?")
+        pieces.append(number)
+        if model.design.block_of(column).parts:
+            pieces += [f" × {part}".replace(" ", TIE) for part in model.design.column_parts[column]]
+    if len(kept) > MOST_TERMS_WRITTEN:
+        pieces.append(
+            f" + {len(kept) - MOST_TERMS_WRITTEN:,} more terms".replace(" ", TIE).replace(TIE, " ", 1)
+        )
+    written = Note.of(*pieces, *([] if kept else ["0"]))
+    if not (
+        omitted := [name for name, gone in zip(model.names, model.solution.omitted, strict=True) if gone]
+    ):
+        return written
+    without = listed(omitted) if len(omitted) < 4 else f"{len(omitted)} columns"
+    return noted(
+        written, Note.of(f"One of many equally good fits: this one omits {without}.", tone="caution")
+    )
+
+
+def compare(models: Sequence[Model]) -> Figure:
+    letters = [chr(ord("A") + index) for index in range(len(models))]
+    names = list(dict.fromkeys(name for model in models for name in model.names))
+    lines: list[tuple[str, list[Number | None]]] = [
+        (name, [entries.estimate(m, m.names.index(name)) if name in m.names else None for m in models])
+        for name in names[:MOST_COEFFICIENTS]
+    ]
+    lines.append(("sum of residuals²", [entries.squares(model) for model in models]))
+    lines.append(("R²", [None if m.r2 is None else Number.of(m.r2, readings.RSquared(m)) for m in models]))
+    body = tuple((name, *_marking_changes(numbers)) for name, numbers in lines)
+    key = tuple(
+        (Note.of(letter, tone="accent"), Note.of(_title(model, models[:index])))
+        for index, (letter, model) in enumerate(zip(letters, models, strict=True))
+    )
+    return Stack(
+        (
+            *(Note.of(f"{letter}:{TIE}{title}", tone="accent") for letter, title in key),
+            Grid((Column("coefficient", "names"), *map(Column, letters)), body, totals=2),
+            *entries.left_out(MOST_COEFFICIENTS, len(names), "coefficients"),
+            Note.of(_verdict(models, letters), explains=True),
+        )
+    )
+
+
+def _title(model: Model, earlier: Sequence[Model]) -> str:
+    """A reversed 0/1 column keeps its name, so the formula alone would not tell two such models apart."""
+    twin = next((other for other in earlier if str(other) == str(model)), None)
+    if twin is None or twin.frame is model.frame:
+        return str(model)
+    return f"{model}, {'with 0 and 1 swapped' if model.origin is twin else 'on other data'}"
+
+
+def _marking_changes(numbers: Sequence[Number | None]) -> list[Cell]:
+    marked: list[Cell] = []
+    for before, number in zip([numbers[0], *numbers], numbers, strict=False):
+        if number is None:
+            marked.append("")
+            continue
+        is_kept = before is not None and before.text == number.text
+        is_kept = is_kept and (
+            number.text == NOT_IDENTIFIED or same(before.value if before else 0, number.value)
+        )
+        marked.append(
+            replace(number, tone="muted" if number.tone == "muted" else "plain", changed=not is_kept)
+        )
+    return marked
+
+
+def _verdict(models: Sequence[Model], letters: Sequence[str]) -> str:
+    fits: list[list[int]] = []
+    for index, model in enumerate(models):
+        if fit := next((fit for fit in fits if same_fit(models[fit[0]], model)), None):
+            fit.append(index)
+        else:
+            fits.append([index])
+    if len(fits) == 1:
+        return "Same fit: no fitted value moves."
+    if not all(same_data(models[0], model) for model in models):
+        return "Different fits, to different rows or outcomes."
+    alike = [listed([letters[index] for index in fit]) for fit in fits if len(fit) > 1]
+    return (
+        f"Same fit for {', and for '.join(alike)} only." if alike else "Different fits: fitted values move."
+    )
+
+
+def anova(model: Model) -> Figure:
+    spread = covariance(model)
+    blocks = [block for block in model.design.blocks if block.parts]
+    body: list[tuple[Cell, ...]] = []
+    for block in blocks[:MOST_COEFFICIENTS]:
+        test = term_test(model, block, spread)
+        mean_square = Number.of(test.squares / test.columns) if test.columns else ""
+        f = "" if test.f is None else Number.of(test.f, readings.FStatistic(model, block.name), "strong")
+        p = "" if test.p is None else _as_p(Number.of(test.p, readings.FPValue(model, block.name)))
+        df = Number.of(test.columns, readings.ColumnCount(model, block.name))
+        body.append((block.name, df, Number.of(test.squares), mean_square, f, p))
+    df, left = Number.of(model.df, readings.ResidualDf(model)), replace(entries.squares(model), tone="plain")
+    body.append(("residuals", df, left, Number.of(model.sse / model.df), "", ""))
+    # With several terms the squares need not add up, and a total would say that they do.
+    if adds_up := len(blocks) == 1 and model.formula.intercept:
+        body.append(("total", Number.of(model.n - 1), Number.of(model.sst), "", "", ""))
+    columns = (Column("term", "names"), *map(Column, ("df", "sum of squares", "mean square", "F", "p")))
+    order = Note.of("Each term is tested after all that do not contain it (Type II).", tone="muted")
+    notes = entries.left_out(MOST_COEFFICIENTS, len(blocks), "terms") + [order] * (len(blocks) > 1)
+    return noted(Grid(columns, tuple(body), totals=int(adds_up)), *notes)

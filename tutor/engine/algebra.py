@@ -1,0 +1,31 @@
+"""The normal equations, for show. No fit is computed from them."""
+
+from dataclasses import dataclass
+
+from tutor.engine.model import Model
+from tutor.engine.solver import factorise, without_noise
+from tutor.engine.table import Matrix, Vector
+
+
+@dataclass(frozen=True, eq=False)
+class NormalEquations:
+    """X'X b = X'y. A singular X'X has no inverse."""
+
+    xtx: Matrix
+    xty: Vector
+    inverse: Matrix | None
+
+
+def normal_equations(model: Model) -> NormalEquations:
+    problem = model.problem
+    x, y = problem.x, problem.y + problem.y_shift * problem.constant
+    basis = factorise(x)
+    inverse = _cross_products(basis.root.T) if basis.kept.all() else None
+    return NormalEquations(_cross_products(x), without_noise(x.T, y), inverse)
+
+
+def _cross_products(x: Matrix) -> Matrix:
+    products = x.T @ x
+    lengths = products.diagonal() ** 0.5
+    products[abs(products) < 1e-12 * lengths[:, None] * lengths] = 0
+    return products
