@@ -144,12 +144,19 @@ def test_a_late_cell_changes_what_the_earlier_ones_mean(saved):
     assert [table.column("y").cell(row) for row in (0, -1)] == [1, None]
 
 
-@pytest.mark.parametrize("odd", [",", "Note: revised,", '"a\nb",2'])
+@pytest.mark.parametrize("odd", ["", ",", "Note: revised,", '"a\nb",2'])
 def test_odd_rows_deep_in_a_file_keep_the_lines_right(saved, odd):
     for before in (4_154, 4_155, 4_156):  # either side of a block's end
         table = read_table(saved("g,y\n" + "a,1\n" * before + f"{odd}\nz,3\n"))
         assert len(table) == before + 1 + odd.count("\n")
         assert (table.row(-1), table.lines[-1]) == ({"g": "z", "y": 3}, before + 3 + odd.count("\n"))
+
+
+@pytest.mark.parametrize("before", [4_000, 4_155])
+def test_a_stray_quote_deep_in_a_file_swallows_no_rows(saved, before):
+    with pytest.raises(TutorError, match="quote") as refusal:
+        read_table(saved("y,g\n" + "1,a\n" * before + '2,"b\n3,c\n4,"d"\n'))
+    assert refusal.value.line == before + 2
 
 
 def test_plain_text_needs_no_heavy_import(saved):

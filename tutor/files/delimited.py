@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import islice, repeat
+from itertools import islice
 
 import numpy as np
 
@@ -108,10 +108,16 @@ def _blocks(source: _Lines, header: Header, separator: str) -> Iterator[Block]:
 
 
 def _split_plain(lines: list[str], separator: str, width: int) -> list[str] | None:
-    """Split a whole block at once, if it has no quotes and no odd rows. Big files go this way."""
-    text = "".join(lines).removesuffix("\n")
-    if '"' in text or separator == " " or set(map(str.count, lines, repeat(separator))) != {width - 1}:
+    """Split a whole block at once, if each line is one ordinary row. Big files go this way."""
+    # numpy would skip a blank line, and keep a quote that follows a space.
+    if separator == " " or "\n" in lines or ' "' in "".join(lines):
         return None
-    cells = text.replace("\n", separator).split(separator)
+    try:
+        grid = np.loadtxt(lines, dtype=object, delimiter=separator, quotechar='"', comments=None, ndmin=2)
+    except ValueError:
+        return None
+    cells: list[str] = grid.ravel().tolist()
+    if grid.shape != (len(lines), width) or "\n" in cells[-1]:
+        return None
     # One full column beyond the first shows that no row is blank or a note.
     return cells if any(all(map(str.strip, cells[place::width])) for place in range(1, width)) else None
