@@ -1,6 +1,6 @@
 """The rows, reduced once to a few for each cell. No later fit costs anything that grows with the rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,21 +31,26 @@ def reduce_rows(factors: Sequence[Indices], columns: Sequence[Vector]) -> Cells:
     shift = np.array([column.mean() for column in columns])
     means = np.empty((len(starts), len(columns)))
     spreads, owners = [], []
-    # Cells of one size go to LAPACK as one stack, so that very many small cells are no slower than a few.
-    for size in sorted(set(sizes.tolist())):
-        cells = np.flatnonzero(sizes == size)
-        rows = order[starts[cells, None] + np.arange(size)]
+    for cells, rows in stacks_of_equal_size(order, starts):
         block = np.stack(
             [column[rows] - centre for column, centre in zip(columns, shift, strict=True)], axis=1
         )
         means[cells] = block.mean(axis=2)
         block -= means[cells, :, None]
         deviations = block.swapaxes(1, 2)
-        factor = triangle_of(deviations) if size > 1 else deviations[:, :0]
+        factor = triangle_of(deviations) if rows.shape[1] > 1 else deviations[:, :0]
         spreads.append(factor.reshape(-1, len(columns)))
         owners.append(np.repeat(cells, factor.shape[1]))
     levels = np.array([codes[order[starts]] for codes in factors], dtype=np.intp).reshape(-1, len(starts)).T
     return Cells(levels, sizes.astype(float), shift, means, np.vstack(spreads), np.concatenate(owners))
+
+
+def stacks_of_equal_size(order: Indices, starts: Indices) -> Iterator[tuple[Indices, Indices]]:
+    """Groups of one size, and their rows. LAPACK takes a stack at once, so many small groups cost no more."""
+    sizes = np.diff(starts, append=len(order))
+    for size in sorted(set(sizes.tolist())):
+        groups = np.flatnonzero(sizes == size)
+        yield groups, order[starts[groups, None] + np.arange(size)]
 
 
 def triangle_of(rows: Matrix) -> Matrix:

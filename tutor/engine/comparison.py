@@ -4,18 +4,23 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache, reduce
+from typing import TypeAlias
 
 import numpy as np
 
 from tutor.engine.codings import Coding
-from tutor.engine.design import Block
+from tutor.engine.design import Block, Part
+from tutor.engine.frame import Groups
 from tutor.engine.model import Model
 from tutor.engine.numbers import total
 from tutor.engine.solver import without_noise
 from tutor.engine.table import Matrix, Vector
-from tutor.engine.variables import Factor, Variable
+from tutor.engine.variables import Factor, Measure, Variable
 
-_SLOPE, _AT_ZERO = np.array([-1.0, 1.0]), np.array([1.0, 0.0])
+# Something that can change while the rest stay put: a number, or one of a model's `groupings`.
+Dimension: TypeAlias = Groups | Measure
+
+_AT_ZERO, _SLOPE = np.array([1.0, 0.0]), np.array([-1.0, 1.0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,62 +33,72 @@ class CellWeights:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """A coefficient as a comparison of predictions, one variable at a time.
+    """A coefficient as a weighted sum of predictions, plus what any constraints add.
 
-    `weights` has, for each variable that matters, weights on its levels; for a number, on its values 0 and 1.
-    The weight of a cell is their product. The `controls` may be held at any value.
+    For each dimension that matters, `weights` are on its groups; for a number, on its values 0 and 1.
+    The weight of a prediction is their product. The `controls` may be held at any value.
     """
 
-    weights: Mapping[Variable, Vector]
-    controls: tuple[Variable, ...]
+    weights: Mapping[Dimension, Vector]
+    controls: tuple[Dimension, ...]
+    constant: float = 0.0
 
 
 def cell_weights(model: Model, combination: Vector) -> CellWeights:
     """Least squares makes every estimate a weighted sum of the outcomes. These are its weights, by cell.
 
-    They give the estimate from the observed means if the model has only factors. Otherwise they give it from
-    the cell means with every measure's contribution taken out.
+    They give the estimate from the observed means if the model has only factors.
     """
-    root = model.solution.root
-    weights = _cleaned(model.group_totals(model.groups, root @ (root.T @ combination)))
+    weights = _weights_on(model.groups, model, combination)
     if not model.constraints or model.measures:
         return CellWeights(weights, 0.0)
-    return CellWeights(
-        weights, total([float(combination @ model.estimates), *(-weights * model.groups.means)])
-    )
+    return CellWeights(weights, total([*(combination * model.estimates), *(-weights * model.groups.means)]))
 
 
 def comparison_of(model: Model, column: int) -> Comparison | None:
-    """Invert each factor's codes to get weights, and keep them only if the design bears them out."""
-    block = model.design.block_of(column)
+    """Propose weights for one dimension at a time, and keep them only if the design bears them out."""
+    block, unit = model.design.block_of(column), model.unit(column)
+    dimensions: tuple[Dimension, ...] = (*model.groupings, *model.measures)
+    home = {variable: one for one in dimensions for variable in variables_of(one)}
     choice = np.unravel_index(column - block.columns.start, [len(p.names) for p in block.parts], order="F")
-    own = {
-        part.variable: _inverse(model, part.variable, part.codes)[index]
+    weights = {
+        home[part.variable]: _isolating(model, unit, home[part.variable], part, int(index))
         for part, index in zip(block.parts, choice, strict=True)
     }
-    weights = {variable: own.get(variable, _origin(model, variable)) for variable in model.variables}
-    reached = np.concatenate([_applied(weights, other) for other in model.design.blocks])
-    if not np.allclose(reached, model.unit(column), atol=1e-9):
+    # A difference along a dimension cancels every term that lacks it.
+    moved = {one for one, its_weights in weights.items() if not total(its_weights)}
+    live = [other for other in model.design.blocks if moved <= {home[v] for v in other.variables}]
+    for other in [other for other in live if _applied(weights, home, other).any()]:
+        # The rest of a term that is left must be set to zero, for which its numbers are enough.
+        for variable in other.product - block.product or other.variables:
+            if home[variable] not in weights:
+                weights[home[variable]] = _origin(model, unit, home[variable])
+
+    reached = np.zeros(len(unit))
+    for other in live:
+        reached[other.columns.start : other.columns.stop] = _applied(weights, home, other)
+    missed = np.where(np.abs(unit - reached) < 1e-9, 0.0, unit - reached)
+    if missed.any() and not model.solution.fixes(missed):
         return None
-    # A variable matters if it is in a term whose columns this coefficient's own weights do not cancel.
-    tied = {v for other in model.design.blocks if _applied(own, other).any() for v in other.variables}
-    controls = tuple(variable for variable in model.variables if variable not in tied)
-    return Comparison({v: w for v, w in weights.items() if v in tied}, controls)
+    return Comparison(
+        {
+            one: weights[one]
+            for one in dict.fromkeys(map(home.__getitem__, model.variables))
+            if one in weights
+        },
+        tuple(one for one in dimensions if one not in weights),
+        total(missed * model.estimates),
+    )
 
 
-def is_of_observed_means(model: Model, comparison: Comparison, column: int) -> bool:
-    """Whether the cell means that were observed, and no others, give the coefficient."""
+def is_of_observed_means(model: Model, comparison: Comparison) -> bool:
+    """Whether every prediction that the comparison uses is the mean of a cell's own rows."""
     if not model.fits_every_mean or comparison.controls:
         return False
-    actual = cell_weights(model, model.unit(column))
-    by_factor = zip(model.factors, model.groups.levels.T, strict=True)
-    claimed = math.prod((comparison.weights[f][levels] for f, levels in by_factor), start=np.ones(1))
-    in_all = math.prod(np.abs(weights).sum() for weights in comparison.weights.values())
-    return (
-        not actual.constant
-        and np.allclose(actual.weights, claimed)
-        and np.isclose(np.abs(claimed).sum(), in_all)
-    )
+    used = {one: weights != 0 for one, weights in comparison.weights.items() if isinstance(one, Groups)}
+    cells = np.unique(model.groups.of_cell, return_index=True)[1]
+    observed = math.prod((is_used[one.of_cell[cells]] for one, is_used in used.items()), start=np.ones(1))
+    return bool(observed.sum() == math.prod(int(is_used.sum()) for is_used in used.values()))
 
 
 def implied_weights(model: Model, factor: Factor) -> Matrix:
@@ -93,32 +108,68 @@ def implied_weights(model: Model, factor: Factor) -> Matrix:
     return _inverted(model.design.codings[factor])
 
 
+def variables_of(dimension: Dimension) -> tuple[Variable, ...]:
+    return dimension.factors if isinstance(dimension, Groups) else (dimension,)
+
+
+def _isolating(model: Model, unit: Vector, dimension: Dimension, part: Part, index: int) -> Vector:
+    """Weights that make one of a part's columns 1 and its other columns 0."""
+    if isinstance(dimension, Measure):
+        return _SLOPE
+    if part.is_in_full:
+        return np.asarray(part.codes[index])
+    if (inverse := _inverse(model, dimension)) is None:
+        return _weights_on(dimension, model, unit)
+    return np.asarray(inverse[1 + index + dimension.factors.index(part.variable)])
+
+
+def _origin(model: Model, unit: Vector, dimension: Dimension) -> Vector:
+    """Weights that make all of a dimension's columns 0."""
+    if isinstance(dimension, Measure):
+        return _AT_ZERO
+    inverse = _inverse(model, dimension)
+    return _weights_on(dimension, model, unit) if inverse is None else np.asarray(inverse[0])
+
+
+def _inverse(model: Model, groups: Groups) -> Matrix | None:
+    """None unless there is one column for each group but one. Otherwise only the fit knows the weights."""
+    if len(groups.factors) == 1:
+        inverse = implied_weights(model, groups.factors[0])
+        return inverse if len(inverse) == len(groups) else None
+    return _inverted_dummies(groups) if len(groups) == len(groups.factors) + 1 else None
+
+
 @lru_cache(maxsize=16)
 def _inverted(coding: Coding) -> Matrix:
-    inverse = np.linalg.pinv(np.column_stack([np.ones(len(coding.codes)), coding.codes]))
-    return np.array([_cleaned(row) for row in inverse])
+    return _invert(coding.codes)
 
 
-def _inverse(model: Model, variable: Variable, codes: Matrix) -> Matrix:
-    if not isinstance(variable, Factor):
-        return np.array([_SLOPE])
-    is_in_full = codes.shape[0] == codes.shape[1] and np.array_equal(codes, np.eye(len(codes)))
-    return codes if is_in_full else implied_weights(model, variable)[1:]
+@lru_cache(maxsize=2)
+def _inverted_dummies(groups: Groups) -> Matrix:
+    return _invert(groups.levels.astype(float))
 
 
-def _origin(model: Model, variable: Variable) -> Vector:
-    """Weights on a variable's levels at which all its columns are zero."""
-    return implied_weights(model, variable)[0] if isinstance(variable, Factor) else _AT_ZERO
+def _invert(codes: Matrix) -> Matrix:
+    return np.array([_cleaned(row) for row in np.linalg.pinv(np.column_stack([np.ones(len(codes)), codes]))])
 
 
-def _applied(weights: Mapping[Variable, Vector], block: Block) -> Vector:
-    """What the weights make of each column of a term. A variable that has no weights is left free."""
-    outside = math.prod(total(w) for variable, w in weights.items() if variable not in block.variables)
-    inside = (
-        without_noise(weights[part.variable], part.codes) if part.variable in weights else np.ones(1)
-        for part in block.parts
-    )
-    return reduce(lambda so_far, gains: np.outer(gains, so_far).ravel(), inside, np.array([float(outside)]))
+def _weights_on(groups: Groups, model: Model, combination: Vector) -> Vector:
+    root = model.solution.root
+    return _cleaned(model.group_totals(groups, root @ (root.T @ combination)))
+
+
+def _applied(weights: Mapping[Dimension, Vector], home: Mapping[Variable, Dimension], block: Block) -> Vector:
+    """What the weights make of each column of a term. A dimension that has no weights is left free."""
+    inside = [home[variable] for variable in block.variables]
+    gains = []
+    for dimension, (variable, names, codes, _) in zip(inside, block.parts, strict=True):
+        if isinstance(dimension, Groups) and len(dimension.factors) > 1:
+            codes = codes[dimension.levels[:, dimension.factors.index(variable)]]
+        gains.append(
+            without_noise(weights[dimension], codes) if dimension in weights else np.ones(len(names))
+        )
+    outside = math.prod(total(its_weights) for one, its_weights in weights.items() if one not in inside)
+    return reduce(lambda so_far, gain: np.outer(gain, so_far).ravel(), gains, np.array([float(outside)]))
 
 
 def _cleaned(weights: Vector) -> Vector:

@@ -8,7 +8,7 @@ import numpy as np
 
 from tutor.engine.design import Design
 from tutor.engine.formula import label_of
-from tutor.engine.numbers import same, show, show_sum, total
+from tutor.engine.numbers import same, show_exactly, show_sum, total
 from tutor.engine.parser import parse
 from tutor.engine.solver import Restriction, factorise
 from tutor.engine.syntax import Call, Literal, Name, Node, Operation
@@ -29,7 +29,11 @@ class Constraint:
     value: float
 
     def __str__(self) -> str:
-        return f"{show_sum(self.weights, times='*')} = {show(self.value)}"
+        return f"{self.left} = {show_exactly(self.value)}"
+
+    @property
+    def left(self) -> str:
+        return show_sum(self.weights, "*", show_exactly)
 
     def row(self, design: Design) -> Vector:
         row = np.zeros(len(design.names))
@@ -69,8 +73,8 @@ def restrict(constraints: Sequence[Constraint], design: Design) -> Restriction:
         implied = -total(weights[:last] * values[:last])
         if not same(implied, values[last]):
             causes = " and ".join(f'"{constraints[index]}"' for index in weights[:last].nonzero()[0].tolist())
-            left = show_sum(constraints[last].weights, times="*")
-            message = f'"{constraints[last]}" cannot hold: from {causes}, {left} is {show(implied)}'
+            left = constraints[last].left
+            message = f'"{constraints[last]}" cannot hold: from {causes}, {left} is {show_exactly(implied)}'
             raise TutorError(message, "Remove or change one of these constraints.")
     scale = np.abs(rows).max(axis=1)
     basis = factorise((rows / scale[:, None])[:, ::-1])

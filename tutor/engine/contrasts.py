@@ -1,11 +1,11 @@
 """Recognising the shape of a set of weights: one level, an average, or one side minus another."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from tutor.engine.codings import MAX_POLY_LEVELS, poly_codes, trend_name
+from tutor.engine.frame import Groups
 from tutor.engine.numbers import listed, show_sum, total
 from tutor.engine.table import Vector
 
@@ -13,19 +13,10 @@ MOST_NAMED = 6
 
 
 @dataclass(frozen=True)
-class Axis:
-    """The things that are weighted: a factor's levels, or a model's cells."""
-
-    name: str
-    labels: Sequence[str]
-    sizes: Vector
-
-
-@dataclass(frozen=True)
 class Side:
     """An average of some levels, in which each counts equally or by its size."""
 
-    axis: Axis
+    groups: Groups
     levels: tuple[int, ...]
     by_size: bool
 
@@ -35,21 +26,23 @@ class Side:
 
     @property
     def is_everyone(self) -> bool:
-        return len(self.levels) == len(self.axis.labels)
+        return len(self.levels) == len(self.groups)
 
     @property
     def members(self) -> str:
-        names = [self.axis.labels[level] for level in self.levels]
-        is_run = self.levels[-1] - self.levels[0] == len(names) - 1
-        if len(names) > MOST_NAMED:
-            return f"{names[0]} to {names[-1]}" if is_run else f"{len(names)} levels of {self.axis.name}"
-        return listed(names)
+        count = len(self.levels)
+        if count <= MOST_NAMED:
+            return listed([self.groups.label(level) for level in self.levels])
+        first, last = self.levels[0], self.levels[-1]
+        if last - first == count - 1 and len(self.groups.factors) == 1:
+            return f"{self.groups.label(first)} through {self.groups.label(last)}"
+        return f"{count} of the {len(self.groups)} groups"
 
     def __str__(self) -> str:
         if self.is_single:
             return self.members
         average = "the size-weighted average" if self.by_size else "the average"
-        return f"{average} over {self.axis.name}" if self.is_everyone else f"{average} of {self.members}"
+        return f"{average} over {self.groups.name}" if self.is_everyone else f"{average} of {self.members}"
 
 
 @dataclass(frozen=True)
@@ -61,41 +54,42 @@ class Contrast:
     scale: float = 1.0
 
 
-def as_side(weights: Vector, axis: Axis) -> Side | None:
+def as_side(weights: Vector, groups: Groups) -> Side | None:
     levels = np.flatnonzero(weights)
-    for by_size, shares in ((False, np.ones(len(levels))), (True, axis.sizes[levels])):
+    for by_size, shares in ((False, np.ones(len(levels))), (True, groups.sizes[levels])):
         if len(levels) and np.allclose(weights[levels], shares / shares.sum(), rtol=1e-8, atol=0):
-            return Side(axis, tuple(levels.tolist()), by_size)
+            return Side(groups, tuple(levels.tolist()), by_size)
     return None
 
 
-def as_deviation(weights: Vector, axis: Axis) -> Contrast | None:
+def as_deviation(weights: Vector, groups: Groups) -> Contrast | None:
     """One level minus an average of them all."""
     top = np.eye(1, len(weights), int(weights.argmax()))[0]
-    level, centre = as_side(top, axis), as_side(top - weights, axis)
+    level, centre = as_side(top, groups), as_side(top - weights, groups)
     return Contrast(level, centre) if level and centre and centre.is_everyone else None
 
 
-def as_contrast(weights: Vector, axis: Axis) -> Contrast | None:
+def as_contrast(weights: Vector, groups: Groups) -> Contrast | None:
     """One side minus another that shares no level with it."""
     scale = float(weights.clip(min=0).sum())
     if total(weights) or not scale:
         return None
-    plus, minus = (as_side((sign * weights).clip(min=0) / scale, axis) for sign in (1, -1))
+    plus, minus = (as_side((sign * weights).clip(min=0) / scale, groups) for sign in (1, -1))
     return Contrast(plus, minus, scale) if plus and minus else None
 
 
-def as_trend(weights: Vector, axis: Axis) -> str | None:
-    if 2 < len(weights) <= MAX_POLY_LEVELS:
-        for degree, trend in enumerate(poly_codes(axis.sizes, 0).T, 1):
-            if np.allclose(weights, trend):
-                return f"{trend_name(degree)} trend from {axis.labels[0]} to {axis.labels[-1]}"
+def as_trend(weights: Vector, groups: Groups) -> str | None:
+    if len(groups.factors) == 1 and 2 < len(weights) <= MAX_POLY_LEVELS:
+        for degree, trend in enumerate(poly_codes(groups.sizes, 0).T, 1):
+            if np.allclose(weights, trend, rtol=0, atol=1e-9):
+                return f"{trend_name(degree)} trend from {groups.label(0)} to {groups.label(len(groups) - 1)}"
     return None
 
 
-def as_sum(weights: Vector, axis: Axis, prefix: str = "") -> str | None:
+def as_sum(weights: Vector, groups: Groups, prefix: str = "") -> str | None:
     """The weights written out, if they are few."""
-    if np.count_nonzero(weights) > MOST_NAMED:
+    used = np.flatnonzero(weights).tolist()
+    if len(used) > MOST_NAMED:
         return None
-    terms = zip(weights.tolist(), (prefix + label for label in axis.labels), strict=True)
+    terms = [(float(weights[group]), prefix + groups.label(group)) for group in used]
     return show_sum(sorted(terms, key=lambda term: term[0] < 0))

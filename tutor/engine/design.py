@@ -32,6 +32,7 @@ class Part(NamedTuple):
     variable: Variable
     names: tuple[str, ...]
     codes: Matrix
+    is_in_full: bool = False  # a column for every level, whatever the factor's coding
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,7 @@ class Block:
 
     def rows(self, points: Points, count: int) -> Matrix:
         columns = np.ones((count, 1))
-        for variable, _, codes in self.parts:
+        for variable, _, codes, _ in self.parts:
             if isinstance(variable, Factor):
                 columns = (codes[points[variable]][:, :, None] * columns[:, None, :]).reshape(count, -1)
             elif variable in points:
@@ -120,6 +121,11 @@ class Design:
         """Rows of the design matrix. A measure that `points` leaves out counts as 1."""
         return np.hstack([block.rows(points, count) for block in self.blocks])
 
+    def slots(self, products: Sequence[Product]) -> Indices:
+        """For each column, which product of measures multiplies its codes; -1 if none does."""
+        slots = [products.index(block.product) if block.product else -1 for block in self.blocks]
+        return np.repeat(slots, [len(block.columns) for block in self.blocks])
+
     def _remedy(self, name: str) -> str:
         for factor, coding in self.codings.items():
             if coding.base is not None and f"{factor.name}[{factor.levels[coding.base]}]" in name.split(":"):
@@ -174,7 +180,7 @@ def _part(variable: Variable, codings: Mapping[Factor, Coding], in_full: bool) -
     labels, codes = (
         (variable.levels, np.eye(len(variable.levels))) if in_full else (coding.labels, coding.codes)
     )
-    return Part(variable, tuple(f"{variable.name}[{label}]" for label in labels), codes)
+    return Part(variable, tuple(f"{variable.name}[{label}]" for label in labels), codes, in_full)
 
 
 def _check_names(names: Sequence[str]) -> None:

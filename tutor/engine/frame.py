@@ -11,8 +11,8 @@ import numpy as np
 
 from tutor.engine.cells import Cells, reduce_rows, sort_into_groups
 from tutor.engine.formula import Formula, Predictor, Term, label_of
-from tutor.engine.syntax import Items, Name, Node, descend
-from tutor.engine.table import Indices, Matrix, Table, Vector
+from tutor.engine.syntax import Items, Name, Node, descend, names_in
+from tutor.engine.table import Indices, Mask, Matrix, Table, Vector
 from tutor.engine.transforms import numbers_of
 from tutor.engine.variables import Factor, Measure, Variable, make_variable
 from tutor.errors import TutorError, pointing_at
@@ -38,16 +38,41 @@ class Groups:
     def where(self, group: int) -> dict[str, str]:
         return {f.name: f.levels[level] for f, level in zip(self.factors, self.levels[group], strict=True)}
 
+    @property
+    def name(self) -> str:
+        """What sets the groups apart: "species", or "income bin" for cuts and thresholds."""
+        columns = {name for factor in self.factors for name in names_in(factor.source)}
+        if len(columns) == 1 and all(factor.is_binned for factor in self.factors):
+            return f"{columns.pop()} bin"
+        names = [factor.condition for factor in self.factors]
+        return "/".join(names) if len(names) < 4 else f"{names[0]}/.../{names[-1]}"
+
     @cached_property
     def labels(self) -> tuple[str, ...]:
-        """The groups' names. Of dummies that exclude each other, only the one switched on is named."""
-        factors = self.factors
-        if len(factors) > 1 and all(f.is_dummy for f in factors) and self.levels.sum(axis=1).max() == 1:
-            return tuple(factors[row.argmax()].name if row.any() else "the rest" for row in self.levels)
-        return tuple(
-            " & ".join(factor.labels[level] for factor, level in zip(factors, row, strict=True)) or "all rows"
-            for row in self.levels.tolist()
-        )
+        return tuple(map(self.label, range(len(self))))
+
+    def label(self, group: int) -> str:
+        """A group's name. It leaves out any dummy whose value follows from the others'."""
+        row = self.levels[group]
+        if self._are_exclusive_dummies:
+            return self.factors[row.argmax()].condition if row.any() else "the baseline group"
+        named = np.ones(len(row), dtype=bool)
+        for place in reversed([place for place, one in enumerate(self.factors) if one.is_dummy]):
+            named[place] = False
+            named[place] = not self._is_decided(row, named, place)
+        labels = (self.factors[place].labels[row[place]] for place in np.flatnonzero(named).tolist())
+        return " & ".join(labels) or "all rows"
+
+    def _is_decided(self, row: Indices, known: Mask, place: int) -> bool:
+        """Whether other dummies settle this one. An empty cell of a factor is an accident, not a rule."""
+        known = known & [factor.is_dummy for factor in self.factors]
+        alike = (self.levels[:, known] == row[known]).all(axis=1)
+        return bool((self.levels[alike, place] == row[place]).all())
+
+    @cached_property
+    def _are_exclusive_dummies(self) -> bool:
+        are_dummies = len(self.factors) > 1 and all(factor.is_dummy for factor in self.factors)
+        return are_dummies and bool(self.levels.sum(axis=1).max() == 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +125,14 @@ class Frame:
         means[np.abs(means) < 1e-14 * self.outcome_range] = 0
         return Groups(tuple(by), levels[order[starts]], sizes, means, of_cell)
 
+    def with_outcome(self, values: Vector) -> "Frame":
+        """The same predictors and rows, with other values to predict."""
+        outcome = replace(self.outcome, values=values)
+        return replace(self, outcome=outcome, cells=_reduce(self.variables, self.products, outcome))
+
+    def product_values(self) -> list[Vector]:
+        return [_multiply(product) for product in self.products]
+
     def product_means(self) -> Matrix:
         """Cell × product: the mean of each product of measures."""
         return self.cells.means[:, :-1] + self.cells.shift[:-1]
@@ -122,9 +155,13 @@ def make_frame(formula: Formula, original: Table) -> Frame:
     outcome = Measure(label_of(formula.outcome), formula.outcome, numbers_of(formula.outcome, table, centres))
     variables = _told_apart({one: make_variable(one, table, centres) for one in formula.predictors})
     products = tuple(filter(None, dict.fromkeys(_product(term, variables) for term in formula.terms)))
-    columns = [_multiply(product) for product in (*products, frozenset([outcome]))]
-    cells = reduce_rows([one.codes for one in variables.values() if isinstance(one, Factor)], columns)
+    cells = _reduce(variables, products, outcome)
     return Frame(original, table, missing, outcome, variables, centres, products, cells)
+
+
+def _reduce(variables: Mapping[Predictor, Variable], products: Sequence[Product], outcome: Measure) -> Cells:
+    columns = [_multiply(product) for product in (*products, frozenset([outcome]))]
+    return reduce_rows([one.codes for one in variables.values() if isinstance(one, Factor)], columns)
 
 
 def _told_apart(variables: dict[Predictor, Variable]) -> dict[Predictor, Variable]:

@@ -91,28 +91,29 @@ def partial_out(model: Model, column: int) -> Partialled:
     _check(model, column)
     problem = model.problem
     others = factorise(np.delete(problem.x, column, axis=1))
-    x, y = problem.x[:, column], problem.y + problem.y_shift * problem.constant
+    x, y = problem.x[:, column], problem.whole_y
     x_left, y_left = others.residual(x), others.residual(y)
     x_on, y_on = (np.insert(others.coefficients(target), column, 0) for target in (x, y))
     return Partialled(model, column, x_on, y_on, total(x_left * y_left), float(x_left @ x_left))
 
 
 def split_gap(model: Model, column: int) -> GapSplit | None:
-    """None where there is no raw gap to speak of: for the intercept, or if its term alone is singular."""
+    """None where there is no raw gap to speak of: for the intercept, or in a model without one."""
     _check(model, column)
     block, problem = model.design.block_of(column), model.problem
+    if not block.parts or not model.formula.intercept:
+        return None
     short = list(block.columns)
     lower = [c for b in model.design.blocks if set(b.term) < set(block.term) for c in b.columns]
     basis = factorise(problem.x[:, lower + short])
     place = len(lower) + short.index(column)
-    if not block.parts or basis.null[:, place].any():
-        return None
     # Applied to any column, these weights give that column's own raw gap.
     weights = basis.q @ basis.root[place]
+    in_short = {*lower, *short}
     routes = tuple(
         Route(model.names[other], float(model.estimates[other]), total(weights * problem.x[:, other]))
         for other in range(len(model.names))
-        if other not in lower + short and not model.solution.omitted[other]
+        if other not in in_short and not model.solution.omitted[other]
     )
     raw = total([*(weights * problem.y), *(weights * problem.constant * problem.y_shift)])
     return GapSplit(raw, float(model.estimates[column]), routes)

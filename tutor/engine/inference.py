@@ -1,29 +1,23 @@
 """Standard errors, t and F tests, intervals, and sums of squares."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from tutor.engine.changes import same_data
 from tutor.engine.design import Block
-from tutor.engine.model import Model
+from tutor.engine.distributions import critical_t, f_tail, t_tails
+from tutor.engine.model import Model, fit_frame
 from tutor.engine.numbers import total
+from tutor.engine.sandwich import LEVERAGE_POWERS, clustered_middle, robust_middle
 from tutor.engine.solver import TOLERANCE, factorise
 from tutor.engine.table import Indices, Labels, Matrix, Vector
-from tutor.errors import TutorError, suggest
+from tutor.errors import TutorError
 
 CLASSICAL = "classical"
 CLUSTER = "cluster:"
-
-# What each robust kind multiplies a squared residual by, given the rows' leverages and n / df.
-_ROBUST: dict[str, Callable[[Vector, float], Vector | float]] = {
-    "HC0": lambda leverage, ratio: 1.0,
-    "HC1": lambda leverage, ratio: ratio,
-    "HC2": lambda leverage, ratio: 1 / (1 - leverage),
-    "HC3": lambda leverage, ratio: 1 / (1 - leverage) ** 2,
-}
 
 
 @dataclass(frozen=True)
@@ -40,14 +34,10 @@ class TTest:
 
     @property
     def p(self) -> float | None:
-        from scipy.special import stdtr  # slow to import, and most lessons never need it
-
-        return None if self.t is None else float(2 * stdtr(self.df, -abs(self.t)))
+        return None if self.t is None else t_tails(self.t, self.df)
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
-        from scipy.special import stdtrit
-
-        reach = float(stdtrit(self.df, (1 + level) / 2)) * self.se
+        reach = critical_t(level, self.df) * self.se
         return self.estimate - reach, self.estimate + reach
 
 
@@ -62,9 +52,7 @@ class FTest:
 
     @property
     def p(self) -> float | None:
-        from scipy.special import fdtrc
-
-        return None if self.f is None else float(fdtrc(self.columns, self.df, self.f))
+        return None if self.f is None else f_tail(self.f, self.columns, self.df)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,24 +68,47 @@ class Covariance:
         """Test weights on the coefficients, plus a constant, against zero."""
         reach = combination @ self.model.solution.root
         variance = float(reach @ self.middle @ reach)
-        is_noise = variance < 1e-14 * (reach @ reach) * np.abs(self.middle).max(initial=0)
-        estimate = total([*(combination * self.model.estimates), constant])
+        is_noise = variance <= self._noise * (reach @ reach) or self.model.solution.fixes(combination)
+        estimate = total([*(combination * self.model.estimates)[combination != 0], constant])
         return TTest(estimate, 0.0 if is_noise else math.sqrt(variance), self.df)
+
+    def wald(self, directions: Matrix, effects: Vector) -> float | None:
+        """F for the outcome's `effects` along orthonormal directions. None if one of them has no variance."""
+        variances, axes = np.linalg.eigh(directions.T @ self.middle @ directions)
+        if not len(effects) or variances.min() <= self._noise:
+            return None
+        return float(np.mean((effects @ axes) ** 2 / variances))
+
+    @cached_property
+    def _noise(self) -> float:
+        """A variance that rounding alone could leave. Clusters that a factor absorbs leave nothing else."""
+        return 1e-14 * max(float(np.abs(self.middle).max(initial=0)), self.model.sse / self.model.df)
 
 
 def covariance(model: Model, kind: str = CLASSICAL) -> Covariance:
     """`kind` is classical, HC0 to HC3, or `cluster:COLUMN` (with Stata's small-sample correction)."""
-    if kind.lower().startswith(CLUSTER):
-        kind = CLUSTER + kind[len(CLUSTER) :].strip()
-    elif (kind := kind.upper() if kind.upper() in _ROBUST else kind.lower()) not in (CLASSICAL, *_ROBUST):
-        remedy = suggest(kind, [CLASSICAL, *_ROBUST, f"{CLUSTER}COLUMN"], "kinds")
-        raise TutorError(f'there is no kind of standard error called "{kind}"', remedy)
+    kind = se_kind(kind)
     require_residual_df(model)
     if kind == CLASSICAL:
         return Covariance(model, kind, np.eye(model.rank) * model.sse / model.df, model.df)
-    if kind in _ROBUST:
-        return Covariance(model, kind, _robust_middle(model, kind), model.df)
+    if kind in LEVERAGE_POWERS:
+        return Covariance(model, kind, robust_middle(model, kind), model.df)
     return _clustered(model, kind)
+
+
+def se_kind(typed: str) -> str:
+    """The proper spelling of a kind of standard error.
+
+    >>> se_kind("hc1"), se_kind("Cluster: Firm")
+    ('HC1', 'cluster:Firm')
+    """
+    if typed.lower().startswith(CLUSTER):
+        return CLUSTER + typed[len(CLUSTER) :].strip()
+    for kind in (CLASSICAL, *LEVERAGE_POWERS):
+        if kind.lower() == typed.lower():
+            return kind
+    remedy = f"Choose {CLASSICAL}, {', '.join(LEVERAGE_POWERS)} or {CLUSTER}COLUMN."
+    raise TutorError(f'there is no kind of standard error called "{typed}"', remedy)
 
 
 def require_residual_df(model: Model) -> None:
@@ -128,33 +139,19 @@ def term_test(model: Model, block: Block, spread: Covariance | None = None) -> F
     spread = spread or covariance(model)
     if model.constraints:
         raise TutorError("a constrained model has no test for a whole term", "Compare two models instead.")
-    problem, own = model.problem, list(block.columns)
-    rest = [c for b in model.design.blocks if not set(block.term) <= set(b.term) for c in b.columns]
-    basis = factorise(problem.x[:, rest + own])
-    # The directions that only this term adds, in the coordinates of the model's own basis.
-    directions = basis.q[:, basis.kept[: len(rest)].sum() :]
-    added = (problem.x @ model.solution.root).T @ directions
-    effects = directions.T @ problem.y + problem.y_shift * (directions.T @ problem.constant)
-    inner = factorise(added.T @ spread.middle @ added)
-    is_testable = 0 < len(effects) == inner.q.shape[1] and model.sse
-    f = float(effects @ inner.coefficients(effects)) / len(effects) if is_testable else None
+    problem = model.problem
+    rest = problem.x[
+        :, [c for b in model.design.blocks if not set(block.term) <= set(b.term) for c in b.columns]
+    ]
+    if block.term and model.solution.has_constant:  # so that `0 + g` asks what `g` asks, as R² does
+        rest = np.column_stack([problem.constant, rest])
+    basis = factorise(np.hstack([rest, problem.x[:, block.columns]]))
+    directions = basis.q[:, basis.kept[: rest.shape[1]].sum() :]  # those that only this term adds
+    y = problem.y if block.term and model.solution.has_constant else problem.whole_y
+    effects = directions.T @ y
+    effects[np.abs(effects) < 1e-13 * np.linalg.norm(y)] = 0
+    f = spread.wald(model.solution.root.T @ (problem.x.T @ directions), effects)
     return FTest(f, len(effects), spread.df, float(effects @ effects))
-
-
-def _robust_middle(model: Model, kind: str) -> Matrix:
-    middle = np.zeros((model.rank, model.rank))
-    for rows, x in model.design_chunks():
-        q = x @ model.solution.root
-        leverage = np.einsum("ij,ij->i", q, q)
-        if kind in ("HC2", "HC3") and leverage.max() > 1 - 1e-9:
-            raise model.frame.table.error_at(
-                rows.start + int(leverage.argmax()),
-                f"{kind} is not defined here: the model fits this row exactly, whatever its outcome",
-                "It may be alone in its group. Merge that group with another, or use HC1.",
-            )
-        scores = q * (model.residuals[rows] * np.sqrt(_ROBUST[kind](leverage, model.n / model.df)))[:, None]
-        middle += scores.T @ scores
-    return middle
 
 
 def _clustered(model: Model, kind: str) -> Covariance:
@@ -162,16 +159,8 @@ def _clustered(model: Model, kind: str) -> Covariance:
     count = int(cluster_of.max()) + 1
     if count < 2:
         raise TutorError("clustered standard errors need at least two clusters", "Cluster on another column.")
-    middle, carried = np.zeros((model.rank, model.rank)), np.zeros(len(model.names))
-    order = np.argsort(cluster_of, kind="stable")
-    is_last = np.diff(cluster_of[order], append=count) > 0
-    # In cluster order each cluster's score is finished in turn, so memory does not grow with their number.
-    for rows, x in model.design_chunks(order):
-        running = carried + np.cumsum(x * model.residuals[order[rows], None], axis=0)
-        ends = np.vstack([np.zeros(len(carried)), running[is_last[rows]]])
-        scores, carried = np.diff(ends, axis=0) @ model.solution.root, running[-1] - ends[-1]
-        middle += scores.T @ scores
-    return Covariance(model, kind, middle * count / (count - 1) * (model.n - 1) / model.df, count - 1)
+    correction = count / (count - 1) * (model.n - 1) / model.df
+    return Covariance(model, kind, clustered_middle(model, cluster_of) * correction, count - 1)
 
 
 def _clusters(model: Model, name: str) -> Indices:
@@ -184,8 +173,9 @@ def _clusters(model: Model, name: str) -> Indices:
 
 
 def _is_inside(small: Model, large: Model) -> bool:
-    """Whether the large model's columns can make each of the small one's."""
-    overlap = np.zeros((large.rank, small.rank))
-    for rows, x in large.design_chunks():
-        overlap += (x @ large.solution.root).T @ (small.design_rows(rows) @ small.solution.root)
-    return bool(np.allclose(np.linalg.norm(overlap, axis=0), 1, rtol=0, atol=TOLERANCE))
+    """Whether the large model can make any fit that the small one can. A random fit stands for all."""
+    size = math.sqrt(small.sst) or 1.0
+    step = small.solution.root @ np.random.default_rng(0).normal(scale=size, size=small.rank)
+    frame = large.frame.with_outcome(small.times(small.estimates + step))
+    noise = 1e-14 * np.linalg.norm(frame.outcome.values)
+    return bool(math.sqrt(fit_frame(large.formula, frame, large.constraints).sse) <= TOLERANCE * size + noise)

@@ -1,19 +1,27 @@
 """One true sentence for each coefficient."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from tutor.engine.comparison import Comparison, cell_weights, comparison_of, is_of_observed_means
-from tutor.engine.contrasts import Axis, Contrast, Side, as_contrast, as_deviation, as_side, as_sum, as_trend
-from tutor.engine.design import Points
+from tutor.engine.comparison import (
+    Comparison,
+    Dimension,
+    cell_weights,
+    comparison_of,
+    is_of_observed_means,
+    variables_of,
+)
+from tutor.engine.contrasts import Contrast, Side, as_contrast, as_deviation, as_side, as_sum, as_trend
 from tutor.engine.formula import label_of
+from tutor.engine.frame import Groups
 from tutor.engine.model import Model
 from tutor.engine.numbers import listed, same, show, show_fraction, total
 from tutor.engine.syntax import Call, Literal, Name, Operation, names_in
 from tutor.engine.table import Vector
-from tutor.engine.variables import Factor, Measure, Variable
+from tutor.engine.variables import Measure
+
+_MOST_CONTROLS_NAMED = 4
 
 
 def meaning(model: Model, column: int) -> str:
@@ -25,197 +33,196 @@ def meaning(model: Model, column: int) -> str:
     'mean for human minus mean for cat'
     """
     if not model.is_identified(column):
-        return _why_not_identified(model, column)
-    if not model.solution.root[column].any():
+        return f"not identified: {_why_not_identified(model, column)}"
+    if model.solution.fixes(model.unit(column)):
         return "fixed by the constraint, whatever the data"
-    if curve := _in_a_curve(model, column):
-        return curve
-    comparison = comparison_of(model, column)
-    observed = comparison is not None and is_of_observed_means(model, comparison, column)
-    if comparison and observed and len(model.factors) > 1:
-        return (
-            _of_predictions(model, comparison, "mean")
-            or _of_cells(model, column)
-            or _of_column(model, column)
-        )
-    of_predictions = comparison and _of_predictions(model, comparison, "prediction")
-    if model.fits_every_mean or not of_predictions:
-        return _of_cells(model, column) or of_predictions or _of_column(model, column)
-    return of_predictions
+    return _of_a_curve(model, column) or _of_weights(model, column) or _of_the_column(model, column)
 
 
 def _why_not_identified(model: Model, column: int) -> str:
-    omitted = [model.names[index] for index in np.flatnonzero(model.solution.omitted)]
-    if model.names[column] in omitted:
-        if not model.problem.x[:, column].any():
-            return "not identified: its column is zero in every row"
-        return "not identified: omitted, since earlier columns make it"
-    causes = [name for name, null in zip(omitted, model.solution.null, strict=True) if null[column]]
-    return (
-        f"not identified: rests on omitting {listed(causes) if len(causes) < 3 else f'{len(causes)} columns'}"
-    )
+    solution = model.solution
+    if solution.omitted[column]:
+        is_empty = not model.problem.x[:, column].any()
+        return "its column is 0 in every row" if is_empty else "omitted, since earlier columns make it"
+    causes = [model.names[cause] for cause in np.flatnonzero(solution.omitted)[solution.null[:, column] != 0]]
+    return f"rests on omitting {listed(causes) if len(causes) < 3 else f'{len(causes)} columns'}"
 
 
-def _in_a_curve(model: Model, column: int) -> str | None:
+def _of_a_curve(model: Model, column: int) -> str | None:
     """x and I(x^2) cannot be held apart, so neither has a slope of its own."""
-    block = model.design.block_of(column)
-    for measure in block.product:
-        shared = set(names_in(measure.source))
-        if others := [
-            one.name for one in model.measures if one is not measure and shared & {*names_in(one.source)}
-        ]:
-            return f"one term of a curve: read it together with {listed(others)}"
+    for measure in (one for one in model.measures if one in model.design.block_of(column).product):
+        if others := [one for one in model.measures if one is not measure and _overlap(one, measure)]:
+            is_curve = all(len(_columns(one)) == 1 for one in (measure, *others))
+            reason = "one term of a curve" if is_curve else "cannot change alone"
+            return f"{reason}: read it together with {_some([one.name for one in others])}"
     return None
 
 
+def _of_weights(model: Model, column: int) -> str | None:
+    """Speak of observed means wherever a short sentence can, and else of the model's predictions."""
+    if not model.measures and len(model.groupings) < 2:
+        return _of_cells(model, column)
+    comparison = comparison_of(model, column)
+    if comparison is None:
+        return None if model.measures else _of_cells(model, column)
+    if is_of_observed_means(model, comparison):
+        return _of_predictions(comparison, "mean") or _of_cells(model, column)
+    if model.fits_every_mean and (text := _of_cells(model, column)):
+        return text
+    text = _of_predictions(comparison, "prediction")
+    return f"{text}, which is the sample mean" if text and _is_sample_mean(model, column) else text
+
+
+def _of_the_column(model: Model, column: int) -> str:
+    """What is true of any coefficient."""
+    if not model.design.block_of(column).parts:
+        return "prediction where every other column is 0"
+    others = sum(len(block.columns) for block in model.design.blocks if block.parts) > 1
+    return f"slope on its column{', at equal values of the other columns' if others else ''}"
+
+
+def _is_sample_mean(model: Model, column: int) -> bool:
+    """Of all weights on the rows that sum to one, only equal ones have squares that sum to 1/n."""
+    reach = model.solution.root[column]
+    return same(reach @ reach * model.n, 1) and same(model.estimates[column], model.problem.y_shift)
+
+
 def _of_cells(model: Model, column: int) -> str | None:
-    """From the weights that least squares really gives to the cells."""
-    blocks = model.design.blocks
-    if model.design.block_of(column).product or any(
-        b.product and len(b.parts) > len(b.product) for b in blocks
-    ):
-        return None
+    """From the weights that least squares gives to the observed means."""
     groups, found = model.groups, cell_weights(model, model.unit(column))
-    axis = Axis("the cells", groups.labels, groups.sizes)
-    noun = "prediction" if model.measures else "mean"
-    text = _weighted(found.weights, axis, noun, "group" if len(model.factors) < 2 else "cell")
-    if model.measures:
-        fitted = total(found.weights * _predictions_at_zero(model))
-        if not text or not same(fitted, model.estimates[column]):
-            return None
-        return text + (_at(model.measures) if total(found.weights) else _held(model.measures))
-    text = text or f"a weighted sum of {np.count_nonzero(found.weights)} cell means"
-    if found.constant:
-        text += f" {'minus' if found.constant < 0 else 'plus'} {show(abs(found.constant))}"
-    return text
+    unit = "group" if len(model.groupings) < 2 else "cell"
+
+    def mean_of(side: Side) -> str:
+        if side.is_everyone:
+            return "sample mean" if side.by_size or side.is_single else f"mean of {unit} means"
+        if side.is_single or side.by_size:
+            return f"mean for {side.members}{'' if side.is_single else ' pooled'}"
+        return f"average of the means for {side.members}"
+
+    weights = found.weights
+    if side := as_side(weights, groups):
+        text = mean_of(side)
+    elif trend := as_trend(weights, groups):
+        text = trend
+    elif contrast := as_deviation(weights, groups) or as_contrast(weights, groups):
+        text = _scaled(f"{mean_of(contrast.plus)} minus {mean_of(contrast.minus)}", contrast.scale)
+    else:
+        text = as_sum(weights, groups, prefix="mean for ") or ""
+    return text + _shifted(found.constant) if text else None
 
 
-def _predictions_at_zero(model: Model) -> Vector:
-    groups = model.groups
-    points: Points = {measure: np.zeros(len(groups)) for measure in model.measures}
-    return model.design.rows(
-        {**dict(zip(groups.factors, groups.levels.T, strict=True)), **points}, len(groups)
-    ) @ (model.estimates)
-
-
-def _weighted(weights: Vector, axis: Axis, noun: str, unit: str) -> str | None:
-    def spoken(side: Side) -> str:
-        if side.is_everyone and noun == "mean" and (side.by_size or side.is_single):
-            return "sample mean"
-        if side.is_single:
-            return f"{noun} for {side.members}"
-        if side.by_size:
-            return f"{noun} for {'all rows' if side.is_everyone else f'{side.members} pooled'}"
-        return f"mean of {unit} {noun}s" if side.is_everyone else f"average of the {noun}s for {side.members}"
-
-    if side := as_side(weights, axis):
-        return spoken(side)
-    if contrast := as_deviation(weights, axis) or as_contrast(weights, axis):
-        return _scaled(f"{spoken(contrast.plus)} minus {spoken(contrast.minus)}", contrast.scale)
-    return as_trend(weights, axis) or as_sum(weights, axis, prefix=f"{noun} for ")
-
-
-def _of_predictions(model: Model, comparison: Comparison, noun: str) -> str | None:
-    """From each variable's own weights: a slope, a gap, a gap between gaps, and where it is taken."""
-    weights = comparison.weights
-    slopes = [v.name for v, w in weights.items() if isinstance(v, Measure) and not total(w)]
-    zeroed = [v for v, w in weights.items() if isinstance(v, Measure) and total(w)]
-    factors = [(w, _axis(v)) for v, w in weights.items() if isinstance(v, Factor)]
-    places = [as_side(w, axis) or as_sum(w, axis) for w, axis in factors if total(w)]
-    moves = [(w, axis) for w, axis in factors if not total(w)]
-    if None in places:
-        return None
+def _of_predictions(comparison: Comparison, noun: str) -> str | None:
+    """From each dimension's own weights: a slope, a gap or a gap between gaps, and where it is taken."""
+    moved = {one: weights for one, weights in comparison.weights.items() if not total(weights)}
+    slopes = [_unshifted(one)[0] for one in moved if isinstance(one, Measure)]
+    gaps = [(weights, one) for one, weights in moved.items() if isinstance(one, Groups)]
+    held = {one: weights for one, weights in comparison.weights.items() if one not in moved}
+    zeroed = [_unshifted(one)[1] for one in held if isinstance(one, Measure)]
+    places = [as_side(weights, one) for one, weights in held.items() if isinstance(one, Groups)]
+    levels = [place.members for place in places if place and place.is_single]
+    averages = [place for place in places if place and not place.is_single]
 
     subject = f"slope on {slopes[0]}" if slopes else ""
     if len(slopes) > 1:
         subject = f"change in the {subject} per unit of {' and of '.join(slopes[1:])}"
-    text = _compared(subject, moves, noun) if moves else subject or noun
-    if text is None:
+    text = _compared(subject, gaps, noun) if gaps else subject or noun
+    if text is None or None in places:
         return None
-    if levels := [str(place) for place in places if isinstance(place, Side) and place.is_single]:
-        text += f"{', among' if moves else ' for'} {' & '.join(levels)}"
-    if averages := [place for place in places if not (isinstance(place, Side) and place.is_single)]:
-        if text == "mean" and all(isinstance(a, Side) and a.is_everyone and not a.by_size for a in averages):
-            return "mean of cell means"
-        text += _averaged(averages)
-    return text + _at(zeroed) + _held(comparison.controls)
+    if text == "mean" and averages:
+        if not levels and all(side.is_everyone and not side.by_size for side in averages):
+            return "mean of cell means" + _shifted(comparison.constant)
+        text = "cell mean"
+    if levels:
+        text += f"{', among' if gaps else ' for'} {' & '.join(levels)}"
+    if zeroed:
+        text += f"{',' if gaps and (subject or levels) else ''} at {_some(zeroed)}"
+    if averages:
+        text += f", averaged {listed([*map(_averaged, averages)])}"
+    return text + _shifted(comparison.constant, ",") + _controlled(comparison)
 
 
-def _compared(subject: str, moves: Sequence[tuple[Vector, Axis]], noun: str) -> str | None:
+def _compared(subject: str, gaps: Sequence[tuple[Vector, Groups]], noun: str) -> str | None:
     """Apply each factor's contrast in turn to what the one before it left."""
     scale, text = 1.0, subject
-    for depth, (weights, axis) in enumerate(moves):
-        contrast = _best_contrast(weights, axis, alone=len(moves) == 1)
-        is_last = depth == len(moves) - 1
-        if contrast is None:
-            if not (shape := as_trend(weights, axis) or as_sum(weights, axis)):
-                return None
-            shape = shape if "trend" in shape else f"contrast ({shape})"
+    for depth, (weights, groups) in enumerate(gaps, 1):
+        trend = as_trend(weights, groups)
+        # Between two levels "half the gap" says the same as "minus the average", and nests better.
+        deviation = as_deviation(weights, groups) if len(gaps) == 1 or len(weights) > 2 else None
+        if not trend and (contrast := deviation or as_contrast(weights, groups)):
+            scale *= contrast.scale
+            text = _difference(text, contrast, noun) if depth == len(gaps) else _gap(text, contrast)
+        elif shape := trend or ((spelt := as_sum(weights, groups)) and f"contrast ({spelt})"):
             text = f"{shape} in the {text}" if text else shape
-            continue
-        scale *= contrast.scale
-        plus, minus = contrast.plus, contrast.minus
-        if not text and is_last:
-            prefix = "mean for " if noun == "mean" and plus.is_single and minus.is_single else ""
-            text = f"{prefix}{plus} minus {prefix}{minus}"
-        elif not text:
-            text = f"({plus} - {minus}) gap"
-        elif is_last:
-            text = f"{text} for {plus} minus the same for {minus}"
         else:
-            text = f"({text} for {plus} minus that for {minus})"
+            return None
     return _scaled(text, scale)
 
 
-def _best_contrast(weights: Vector, axis: Axis, alone: bool) -> Contrast | None:
-    # Between two levels "half the gap" says the same as "minus the average", and nests better.
-    readings = (as_deviation, as_contrast) if alone or len(weights) > 2 else (as_contrast,)
-    return next((found for read in readings if (found := read(weights, axis))), None)
+def _gap(of: str, contrast: Contrast) -> str:
+    """A contrast as a noun, for another to compare."""
+    return f"({contrast.plus} - {contrast.minus}) {f'difference in the {of}' if of else 'gap'}"
 
 
-def _of_column(model: Model, column: int) -> str:
-    if len(model.names) == 1:
-        return "change in the prediction per unit of its column"
-    if not model.design.block_of(column).parts:
-        return "prediction where every other column is 0"
-    return "change in the prediction per unit of its column, at equal values of the other columns"
+def _difference(of: str, contrast: Contrast, noun: str) -> str:
+    plus, minus = contrast.plus, contrast.minus
+    if not of:
+        prefix = "mean for " if noun == "mean" and plus.is_single and minus.is_single else ""
+        return f"{prefix}{plus} minus {prefix}{minus}"
+    first = f"{of} for {plus}" if plus.is_single else f"{of} averaged {_averaged(plus)}"
+    return f"{first} minus the same {f'for {minus}' if minus.is_single else f'averaged {_averaged(minus)}'}"
 
 
-def _axis(factor: Factor) -> Axis:
-    return Axis(factor.name, factor.labels, factor.sizes)
+def _averaged(side: Side) -> str:
+    return (
+        f"over {side.groups.name if side.is_everyone else side.members}{' by size' if side.by_size else ''}"
+    )
 
 
 def _scaled(text: str, scale: float) -> str:
-    if math.isclose(scale, 1):
+    if same(scale, 1):
         return text
-    return f"{'half of' if math.isclose(scale, 0.5) else f'{show_fraction(scale)} ×'} ({text})"
+    return f"{'half of' if same(scale, 0.5) else f'{show_fraction(scale)} ×'} ({text})"
 
 
-def _averaged(places: Sequence[Side | str | None]) -> str:
-    phrases = []
-    for place in places:
-        if not isinstance(place, Side):
-            phrases.append(f"as ({place})")
+def _shifted(constant: float, pause: str = "") -> str:
+    return f"{pause} {'minus' if constant < 0 else 'plus'} {show(abs(constant))}" if constant else ""
+
+
+def _controlled(comparison: Comparison) -> str:
+    """Name what is held equal. Nothing made from the very column that is compared can be."""
+    compared = [one for one, weights in comparison.weights.items() if not total(weights)]
+    if not compared:
+        return f", for any {_some([one.name for one in comparison.controls])}" if comparison.controls else ""
+    equal, entangled = {}, []
+    for control in comparison.controls:
+        if any(isinstance(one, Groups) and _overlap(one, control) for one in compared):
+            entangled.append(control.name)
         else:
-            over = place.axis.name if place.is_everyone else place.members
-            phrases.append(f"over {over}{' by size' if place.by_size else ''}")
-    return f", averaged {listed(phrases)}"
+            is_of_one_column = isinstance(control, Measure) and len(_columns(control)) == 1
+            equal[_columns(control)[0] if is_of_one_column else control.name] = control
+    beyond = f", beyond the part due to {_some(entangled)}" if entangled else ""
+    return beyond + (f", at equal {_some(list(equal))}" if equal else "")
 
 
-def _at(measures: Sequence[Measure]) -> str:
-    return f" at {listed([_zero_of(measure) for measure in measures])}" if measures else ""
+def _some(names: Sequence[str]) -> str:
+    if len(names) <= _MOST_CONTROLS_NAMED:
+        return listed(names)
+    return f"{', '.join(names[:2])} and {len(names) - 2} more"
 
 
-def _zero_of(measure: Measure) -> str:
+def _columns(dimension: Dimension) -> list[str]:
+    return [name for variable in variables_of(dimension) for name in names_in(variable.source)]
+
+
+def _overlap(one: Dimension, other: Dimension) -> bool:
+    return not set(_columns(one)).isdisjoint(_columns(other))
+
+
+def _unshifted(measure: Measure) -> tuple[str, str]:
+    """What a measure is a shift of, and where it is zero."""
     match measure.source:
         case Call(Name("center"), (inner,)):
-            return f"average {label_of(inner)}"
+            return label_of(inner), f"average {label_of(inner)}"
         case Call(Name("I"), (Operation("-", (Name(name), Literal(float(origin)))),)):
-            return f"{name} = {show(origin)}"
-    return f"{measure.name} = 0"
-
-
-def _held(controls: Sequence[Variable]) -> str:
-    if len(controls) > 4:
-        return f", at equal values of the other {len(controls)} predictors"
-    return f", at equal {listed([control.name for control in controls])}" if controls else ""
+            return name, f"{name} = {show(origin)}"
+    return measure.name, f"{measure.name} = 0"

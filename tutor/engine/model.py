@@ -1,7 +1,7 @@
 """A fitted model, and what can be read straight off it."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,8 +19,6 @@ from tutor.engine.table import Indices, Labels, Matrix, Table, Value, Vector
 from tutor.engine.transforms import evaluate
 from tutor.engine.variables import Factor, Measure, Variable
 from tutor.errors import TutorError, suggest
-
-_NUMBERS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +102,18 @@ class Model:
         """The cells of this model's factors."""
         return self.frame.groups(self.factors)
 
+    @cached_property
+    def groupings(self) -> tuple[Groups, ...]:
+        """Each factor's own groups, except that dummies which together spell out one factor count as one."""
+        found: list[Groups] = []
+        for factor in self.factors:
+            home = next((groups for groups in found if self._belongs_with(factor, groups)), None)
+            if home is None:
+                found.append(self.frame.groups([factor]))
+            else:
+                found[found.index(home)] = self.frame.groups([*home.factors, factor])
+        return tuple(found)
+
     @property
     def fits_every_mean(self) -> bool:
         """Whether it is saturated: its predictions are the observed cell means."""
@@ -161,13 +171,6 @@ class Model:
         points: Points = {v: (v.codes if isinstance(v, Factor) else v.values)[rows] for v in self.variables}
         return self.design.rows(points, len(self.outcome.values[rows]))
 
-    def design_chunks(self, order: Indices | None = None) -> Iterator[tuple[slice, Matrix]]:
-        """The design matrix a piece at a time, since the whole may not fit in memory."""
-        step = _NUMBERS_AT_ONCE // len(self.names)
-        for start in range(0, self.n, step):
-            rows = slice(start, start + step)
-            yield rows, self.design_rows(rows if order is None else order[rows])
-
     def times(self, weights: Vector) -> Vector:
         """The design matrix times weights on its columns: a value for each row."""
         levels = {factor: factor.codes for factor in self.factors}
@@ -198,6 +201,16 @@ class Model:
     @property
     def fitted(self) -> Vector:
         return self.outcome.values - self.residuals
+
+    def _belongs_with(self, dummy: Factor, groups: Groups) -> bool:
+        """Whether a dummy splits at most one of the groups of other dummies, as one more level would."""
+        if not dummy.is_dummy or not groups.factors[0].is_dummy:
+            return False
+        codes = self.frame.cells.levels[:, self.frame.factors.index(dummy)]
+        if np.count_nonzero(np.bincount(2 * groups.of_cell + codes)) > len(groups) + 1:
+            return False
+        beside = {one for block in self.design.blocks if dummy in block.variables for one in block.variables}
+        return beside.isdisjoint(groups.factors)
 
     def _coordinate(self, variable: Variable, at: Mapping[str, Value]) -> float:
         value = at.get(variable.name)

@@ -1,7 +1,7 @@
 """How numbers are compared, rounded and written, the same way everywhere."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 _NOISE = 1e-12
 _LARGEST_PLAIN, _SMALLEST_PLAIN = 1e15, 1e-4
@@ -88,7 +88,19 @@ def spell(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
-def show_sum(terms: Iterable[tuple[float, str]], times: str = " × ") -> str:
+def show_exactly(value: float) -> str:
+    """Write a number so that reading it back changes nothing that matters: as a short decimal if it is one.
+
+    >>> [show_exactly(x) for x in (0.6, 3.14159, 1 / 3, 2**0.5)]
+    ['0.6', '3.14159', '1/3', '1.41421356237']
+    """
+    decimal, fraction = f"{value + 0.0:.12g}", show_fraction(value)
+    return fraction if "/" in fraction and len(decimal) > 12 else decimal
+
+
+def show_sum(
+    terms: Iterable[tuple[float, str]], times: str = " × ", write: Callable[[float], str] = show_fraction
+) -> str:
     """Write weights on named things as a sum. An empty name makes a term a bare number.
 
     >>> show_sum([(1, "a"), (-0.5, "b"), (0, "c"), (-3, "")])
@@ -99,7 +111,7 @@ def show_sum(terms: Iterable[tuple[float, str]], times: str = " × ") -> str:
         if weight == 0:
             continue
         size = abs(weight)
-        term = show(size) if not name else name if same(size, 1) else f"{show_fraction(size)}{times}{name}"
+        term = show(size) if not name else name if same(size, 1) else f"{write(size)}{times}{name}"
         if text:
             text += f" - {term}" if weight < 0 else f" + {term}"
         else:

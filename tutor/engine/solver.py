@@ -27,6 +27,10 @@ class Problem:
     y: Vector
     y_shift: float
 
+    @property
+    def whole_y(self) -> Vector:
+        return self.y + self.y_shift * self.constant
+
 
 @dataclass(frozen=True, eq=False)
 class Basis:
@@ -68,6 +72,13 @@ class Solution:
         shifts = np.abs(self.null @ combination)
         return bool(np.all(shifts <= TOLERANCE * (np.abs(self.null) @ np.abs(combination))))
 
+    def fixes(self, combination: Vector) -> bool:
+        """Whether the constraints alone decide the value of these weights on the coefficients."""
+        used = np.flatnonzero(combination)
+        moves = np.abs(combination[used] @ self.root[used])
+        limit = 1e-9 * np.abs(combination[used]) @ np.linalg.norm(self.root[used], axis=1)
+        return self.identifies(combination) and bool(np.all(moves <= limit))
+
 
 @dataclass(frozen=True, eq=False)
 class Restriction:
@@ -81,9 +92,8 @@ class Restriction:
 def make_problem(design: Design, frame: Frame) -> Problem:
     """Stack the cells' reduced rows under this design's codes, and fold them into one triangle."""
     cells = frame.cells
-    slot = {product: index for index, product in enumerate(frame.products)}
     # A column is its codes times a product of measures. One with no measure reads an added slot: 1 + 0.
-    slots = [slot.get(block.product, -1) for block in design.blocks for _ in block.columns]
+    slots = design.slots(frame.products)
     shifts = np.append(cells.shift[:-1], 1.0)[slots]
     offsets = shifts * [len(b.product) == len(b.parts) for b in design.blocks for _ in b.columns]
 
@@ -106,7 +116,7 @@ def make_problem(design: Design, frame: Frame) -> Problem:
 
 
 def factorise(x: Matrix, norms: Vector | None = None) -> Basis:
-    """QR by Gram-Schmidt, done twice for stability. It omits dependent columns in order, which LAPACK cannot.
+    """QR that omits dependent columns in order. LAPACK cannot, so Gram-Schmidt takes over at the first.
 
     >>> factorise(np.array([[1.0, 1, 0], [1, 0, 1]])).null.round(9).tolist()
     [[-1.0, 1.0, 1.0]]
@@ -115,9 +125,13 @@ def factorise(x: Matrix, norms: Vector | None = None) -> Basis:
     width = x.shape[1]
     q, r = np.zeros((min(x.shape), len(x))), np.zeros((min(x.shape), width))
     kept = np.zeros(width, dtype=bool)
-    rank = 0
-    for column, rest in enumerate(x.T):
-        for _ in range(2):
+    lapack_q, lapack_r = np.linalg.qr(x)
+    lengths = np.abs(np.diag(lapack_r))
+    rank = int(np.logical_and.accumulate(lengths > TOLERANCE * norms[: len(lengths)]).sum())
+    q[:rank], r[:rank, :rank], kept[:rank] = lapack_q.T[:rank], lapack_r[:rank, :rank], True
+    for column in rank + np.flatnonzero(norms[rank:]):
+        rest = x[:, column]
+        for _ in range(2):  # a second pass takes off what rounding left of the first
             along = q[:rank] @ rest
             rest = rest - along @ q[:rank]
             r[:rank, column] += along

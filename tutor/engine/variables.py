@@ -8,10 +8,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tutor.engine.formula import Predictor
+from tutor.engine.formula import Predictor, label_of
 from tutor.engine.numbers import spell
-from tutor.engine.syntax import Call, Node, unparse
-from tutor.engine.table import Indices, Labels, Numbers, Table, Vector
+from tutor.engine.syntax import Call, Literal, Name, Node, Operation, unparse
+from tutor.engine.table import Indices, Labels, Numbers, Table, Value, Vector
 from tutor.engine.transforms import evaluate
 from tutor.errors import TutorError, pointing_at, suggest
 
@@ -19,6 +19,8 @@ MAX_LEVELS = 1000
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _VAGUE_LEVEL = re.compile(r"yes|no|true|false|y|n|[-+]?[0-9.]+", re.IGNORECASE)
+_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +38,32 @@ class Factor:
     @cached_property
     def labels(self) -> tuple[str, ...]:
         """The levels as a sentence names them: "Gentoo" speaks for itself, but "yes" and "5" do not."""
-        if isinstance(self.source, Call) and self.source.function.name == "cut":
-            return tuple(f"{self.name} {level}" for level in self.levels)
-        if self.is_ambiguous or all(_VAGUE_LEVEL.fullmatch(level) for level in self.levels):
+        match self.source:
+            case Call(Name("cut")):
+                return tuple(f"{self.name} {level}" for level in self.levels)
+            case Call(Name("I"), (Operation(operator, (left, right)),)) if (
+                self.is_dummy and operator in _OPPOSITES
+            ):
+                if isinstance(right, Literal) and _speaks_for_itself(level := right.value):
+                    return (f"not {level}", f"{level}")[:: 1 if operator == "==" else -1]
+                signs = (_OPPOSITES[operator], operator)
+                return tuple(f"{label_of(left)} {_SIGNS.get(sign, sign)} {label_of(right)}" for sign in signs)
+        if self.is_ambiguous or not any(map(_speaks_for_itself, self.levels)):
             return tuple(f"{self.name} = {level}" for level in self.levels)
         return self.levels
+
+    @property
+    def condition(self) -> str:
+        """Its name; for a dummy such as I(income > 50), what a 1 says."""
+        return self.labels[1] if self.is_dummy and self.labels[1] != f"{self.name} = 1" else self.name
+
+    @property
+    def is_binned(self) -> bool:
+        """Whether it cuts a number at some thresholds."""
+        match self.source:
+            case Call(Name("cut")) | Call(Name("I"), (Operation("<" | "<=" | ">" | ">="),)):
+                return True
+        return False
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +89,10 @@ def make_variable(predictor: Predictor, table: Table, centres: dict[Node, float]
         sizes = np.array([len(ones) - ones.sum(), ones.sum()], dtype=float)
         return Factor(name, source, ("0", "1"), ones.astype(np.uint8), sizes, is_dummy=True)
     return Measure(name, source, column.values)
+
+
+def _speaks_for_itself(level: Value) -> bool:
+    return isinstance(level, str) and not _VAGUE_LEVEL.fullmatch(level)
 
 
 def _as_labels(column: Numbers, name: str) -> Labels:
