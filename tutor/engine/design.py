@@ -160,15 +160,15 @@ def make_design(formula: Formula, frame: Frame) -> Design:
 def _factors_in_full(formula: Formula) -> Iterator[set[Predictor]]:
     """R's rule: a factor gets a column for every level where no earlier term holds the rest of its term.
 
-    With no intercept, so does the first factor that would otherwise have been coded.
+    With no intercept, so does the first factor of the first term that has one.
     """
     lacks_constant = not formula.intercept
     earlier: list[set[Predictor]] = [set()]
     for term in formula.terms:
         factors = [predictor for predictor in term if predictor.is_factor]
         coded = [one for one in factors if any(set(term) - {one} <= other for other in earlier)]
-        if lacks_constant and coded:
-            lacks_constant, coded = False, coded[1:]
+        if lacks_constant and factors:
+            lacks_constant, coded = False, [one for one in coded if one != factors[0]]
         yield set(factors) - set(coded)
         earlier.append(set(term))
 
