@@ -13,6 +13,7 @@ from tutor.engine.transforms import constant, constants
 from tutor.errors import TutorError, pointing_at, suggest
 
 MAX_POLY_LEVELS = 20  # beyond this, R's own polynomial codes start to lose their digits
+CODE_SIZES = (1e-9, 1e9)
 
 
 def treatment_codes(sizes: Vector, base: int) -> Matrix:
@@ -224,15 +225,22 @@ def _from_scheme(name: str, level: Node | None, levels: Sequence[str], sizes: Ve
 
 
 def _from_matrix(rows: Sequence[Node], levels: Sequence[str]) -> Coding:
-    codes = [constants(row) if isinstance(row, Items) else [constant(row)] for row in rows]
+    codes = [_typed_codes(row if isinstance(row, Items) else Items((row,), row.span)) for row in rows]
     if len(codes) != len(levels) or len({len(row) for row in codes}) != 1 or not codes[0]:
         remedy = f"Give {len(levels)} rows of equal length, in the order {', '.join(levels[:12])}."
         raise TutorError("a matrix of codes needs one row for each level", remedy)
     return Coding("Codes", tuple(str(index + 1) for index in range(len(codes[0]))), np.array(codes))
 
 
+def _typed_codes(node: Node) -> list[float]:
+    numbers, (least, most) = constants(node), CODE_SIZES
+    if not all(least <= abs(number) <= most for number in numbers if number):
+        raise TutorError(f"a code must be 0, or between {least:g} and {most:g}", "Rescale it.", span=node.span)
+    return numbers
+
+
 def _one_per_level(node: Node, levels: Sequence[str]) -> list[float]:
-    numbers = constants(node)
+    numbers = _typed_codes(node)
     if len(numbers) != len(levels):
         remedy = f"Give {len(levels)}, in the order {', '.join(levels[:12])}."
         raise TutorError(f"this has {len(numbers)} numbers, not one for each level", remedy, span=node.span)

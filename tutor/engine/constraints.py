@@ -8,6 +8,7 @@ import numpy as np
 
 from tutor.engine.design import Design
 from tutor.engine.formula import label_of
+from tutor.engine.frame import MAGNITUDES
 from tutor.engine.numbers import same, show_exactly, show_sum, total
 from tutor.engine.parser import parse
 from tutor.engine.solver import Restriction, factorise
@@ -103,8 +104,9 @@ def _linear(node: Node, design: Design, lookup: Lookup | None) -> Vector:
                 result = _combine(operator, [_linear(operand, design, lookup) for operand in operands])
             case _:
                 raise _not_linear()
-        if not (np.abs(result) < 1e100).all():
-            raise TutorError("this has no value", "Look for a division by zero or a huge number.")
+        sizes = np.abs(result[result != 0])
+        if not ((MAGNITUDES[0] < sizes) & (sizes < MAGNITUDES[1])).all():
+            raise TutorError("this has no value", "Look for a division by zero or a huge or tiny number.")
     return result
 
 

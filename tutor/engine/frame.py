@@ -17,7 +17,7 @@ from tutor.engine.transforms import numbers_of
 from tutor.engine.variables import Factor, Measure, Variable, make_variable
 from tutor.errors import TutorError, pointing_at
 
-MAGNITUDES = (1e-100, 1e100)  # outside these, sums of squares and their inverses leave the range of a float
+MAGNITUDES = (1e-50, 1e50)  # the ratio of two such sums of squares must still be in the range of a float
 
 Product: TypeAlias = frozenset[Measure]  # the numeric part of a term
 
