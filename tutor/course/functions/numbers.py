@@ -1,6 +1,6 @@
 """Numbers read off a model."""
 
-from tutor.engine import readings
+from tutor.engine import adjustment, effects, percentages, readings
 from tutor.engine.design import INTERCEPT
 from tutor.engine.inference import CLASSICAL
 from tutor.engine.model import Model
@@ -137,6 +137,46 @@ def f_p(m: Model, against: str | Model) -> Quantity:
     return readings.FPValue(m, against).quantity
 
 
+def effect(m: Model, /, **at: Value) -> Quantity:
+    """What a factor's columns add at one level, even the omitted one: `effect(m, g="c")`."""
+    return effects.Effect(m, at).quantity
+
+
+def fwl_slope(m: Model, name: str) -> Quantity:
+    """A coefficient, as the slope of one Frisch-Waugh-Lovell residual on the other: `fwl_slope(m, "d")`."""
+    return adjustment.FwlSlope(m, name).quantity
+
+
+def raw_gap(m: Model, name: str) -> Quantity:
+    """What a coefficient would be without its controls: `raw_gap(m, "d")`."""
+    return adjustment.RawGap(m, name).quantity
+
+
+def carried(m: Model, name: str, control: str | None = None) -> Quantity:
+    """The part of a raw gap that travels with the controls, or one: `carried(m, "d")`, `carried(m, "d", "x")`."""
+    return adjustment.Carried(m, name, control).quantity
+
+
+def stratum_weight(m: Model, factor: str, /, **at: Value) -> Quantity:
+    """The share of one stratum's gap in a two-level factor's coefficient: `stratum_weight(m, "d", g="a")`."""
+    return adjustment.StratumWeight(m, at, factor).quantity
+
+
+def percent(gap: Quantity) -> Quantity:
+    """A gap in a log outcome as a percentage, 100(exp(gap) - 1): `percent(coef(m, "g[b]"))`."""
+    return percentages.LogPercent(_model_of(gap), gap).quantity
+
+
+def points(gap: Quantity) -> Quantity:
+    """A gap between proportions in percentage points: `points(coef(m, "g[b]"))`."""
+    return percentages.Points(_model_of(gap), gap).quantity
+
+
+def percent_of(gap: Quantity, base: Quantity) -> Quantity:
+    """A gap as a percentage of where it starts: `percent_of(coef(m, "g[b]"), intercept(m))`."""
+    return percentages.RelativePercent(_model_of(gap), gap, base).quantity
+
+
 def identified(x: Quantity) -> bool:
     """Whether all equally good fits agree on a number: `identified(coef(m, "g[b]"))`."""
     return x.is_identified
@@ -144,3 +184,9 @@ def identified(x: Quantity) -> bool:
 
 def _estimate(m: Model, of: str | Quantity) -> Quantity:
     return coef(m, of) if isinstance(of, str) else of
+
+
+def _model_of(number: Quantity) -> Model:
+    if not number.models:
+        raise TutorError("this number is not read off a model", "Use coef(...), predict(...) or mean(...).")
+    return number.models[0]
