@@ -147,4 +147,6 @@ def _what(quantity: Quantity) -> object:
             return type(reading), {name: level_text(value) for name, value in reading.at.items()}
         case ((1, Printed() as reading),):
             return reading.label
-    return quantity.name
+        case ((1, reading),):
+            return reading.name
+    return "a sum"  # one sum can be spelt in many ways, so equal sums count as one

@@ -9,12 +9,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from tutor.engine.cells import sort_into_groups
-from tutor.engine.frame import Frame
+from tutor.engine.frame import Frame, Groups
+from tutor.engine.fwl import Partialled
 from tutor.engine.table import Indices, Vector
 from tutor.engine.variables import Factor, Measure
 
 BINS = 600  # several to a column of the widest terminal
 MOST_POINTS = 600
+_STEPS_ALONG = 40
 _FAR = 3  # standard deviations
 
 _Arguments = ParamSpec("_Arguments")
@@ -89,21 +91,54 @@ def group_tallies(frame: Frame, by: tuple[Factor, ...], most: int) -> list[Tally
 
 
 @_per_frame
-def group_ranges(
-    frame: Frame, by: tuple[Factor, ...], measure: Measure, most: int
-) -> list[tuple[float, float]]:
-    """The least and greatest value of a measure within each of the first groups."""
-    parts = (measure.values[rows] for rows in _members(frame, by, most))
-    return [(float(values.min()), float(values.max())) for values in parts]
+def rows_along(frame: Frame, by: tuple[Factor, ...], measure: Measure, most: int) -> list[Indices]:
+    """For each of the first groups, a few of its rows, evenly spaced from its least value to its greatest."""
+    found = []
+    for rows in _members(frame, by, most):
+        rows = rows[np.argsort(measure.values[rows])]
+        values = measure.values[rows]
+        places = np.searchsorted(values, np.linspace(values[0], values[-1], _STEPS_ALONG))
+        found.append(rows[sorted(set(places.clip(max=len(rows) - 1).tolist()))])
+    return found
 
 
-def sample_rows(count: int) -> Indices:
-    """All the rows, or an even spread of them. Golden-ratio steps keep out of time with any cycle in the data."""
-    if count <= MOST_POINTS:
+@_per_frame
+def rows_by_group(frame: Frame, by: tuple[Factor, ...], most: int) -> list[tuple[int, int]]:
+    """Up to `most` rows, each with its group, in order of group. Large groups are thinned alike."""
+    members = _members(frame, by, most)
+    each = most if len(frame.table) <= most else most // len(members)
+    return [
+        (int(row), group) for group, rows in enumerate(members) for row in rows[sample_rows(len(rows), each)]
+    ]
+
+
+def squares_about(frame: Frame, groups: Groups, predictions: Vector) -> float:
+    """The sum of squared residuals, if each group were given this prediction."""
+    cells = frame.cells
+    misses = cells.means[:, -1] - (predictions - cells.shift[-1])[groups.of_cell]
+    squares = float(cells.sizes @ misses**2 + cells.spread[:, -1] @ cells.spread[:, -1])
+    return squares if squares > 1e-24 * frame.total_squares else 0.0
+
+
+def partial_residuals(found: Partialled, rows: Indices) -> tuple[Vector, Vector]:
+    """What the controls leave of the column and of the outcome, in just these rows."""
+    design = found.model.design_rows(rows)
+    outcomes = found.model.outcome.values[rows]
+    return design[:, found.column] - design @ found.x_on_others, outcomes - design @ found.y_on_others
+
+
+def count_as_far(values: Vector, observed: float) -> int:
+    """How many values are at least as far from zero as the observed one. A tie counts, rounding or not."""
+    return int(np.count_nonzero(np.abs(values) >= abs(observed) * (1 - 1e-9)))
+
+
+def sample_rows(count: int, most: int = MOST_POINTS) -> Indices:
+    """All the rows, or an even spread of them. Golden-ratio steps keep out of time with cycles in the data."""
+    if count <= most:
         return np.arange(count)
-    steps = np.arange(MOST_POINTS)
-    edges = np.arange(MOST_POINTS + 1) * count // MOST_POINTS
-    return np.asarray(edges[:-1] + (steps * 0.6180339887 % 1 * np.diff(edges)).astype(np.intp))
+    edges = np.arange(most + 1) * count // most
+    offsets = np.arange(1, most + 1) * 0.6180339887 % 1
+    return np.asarray(edges[:-1] + (offsets * np.diff(edges)).astype(np.intp))
 
 
 @_per_frame

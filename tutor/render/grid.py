@@ -11,7 +11,7 @@ from rich.segment import Segment
 
 from tutor.course.figure import Cell, Column, Grid, Number
 from tutor.render import styles
-from tutor.render.lines import Line, Space, gap, padded, side_by_side, widest, width_of, wrapped
+from tutor.render.lines import Line, Space, gap, on_the_point, padded, side_by_side, widest, width_of, wrapped
 
 _GAP = 2
 _BETWEEN_FOLDS = 5
@@ -19,7 +19,6 @@ _NARROWEST_PROSE = 26
 _UNFOLDED_ROWS = 6
 _TALLEST_FOLD = 9
 _HEADING_BREAK = re.compile(r"(?<=:)|(?=\[)|(?<= )")
-_WHOLE_PART = re.compile(r"[-+<]?[0-9]+(?=$|\.|e)")
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ def _strip(column: Column, cells: Sequence[Cell], space: Space, is_tight: bool) 
     is_numeric = column.holds == "numbers"
     lines = [space.styled(space.cut(cell, longest) if isinstance(cell, str) else cell) for cell in cells]
     if is_numeric:
-        lines = _on_the_point(lines)
+        lines = on_the_point(lines)
     parts = [part.strip() for part in _HEADING_BREAK.split(column.heading)] if is_tight else [column.heading]
     heading = [[Segment(space.cut(part, longest), styles.MUTED)] for part in parts if part]
     width = widest([*heading, *lines])
@@ -78,19 +77,6 @@ def _strip(column: Column, cells: Sequence[Cell], space: Space, is_tight: bool) 
     mark = Segment(f" {_mark(space)}", styles.CHANGED)
     lines = [[*line, mark if is_changed else gap(2)] for line, is_changed in zip(lines, changed, strict=True)]
     return _Strip([[*line, gap(2)] for line in heading], lines, width + 2)
-
-
-def _on_the_point(lines: list[Line]) -> list[Line]:
-    """Pad numbers on the right, so that their decimal points line up. A column with fractions is left alone."""
-    texts = ["".join(segment.text for segment in line) for line in lines]
-    if any("/" in text for text in texts):
-        return lines
-    tails = [len(text) - whole.end() if (whole := _WHOLE_PART.match(text)) else None for text in texts]
-    longest = max((tail or 0 for tail in tails), default=0)
-    return [
-        line if tail is None else [*line, gap(longest - tail)]
-        for line, tail in zip(lines, tails, strict=True)
-    ]
 
 
 def _pages(strips: list[_Strip], stub: int, room: int) -> list[list[_Strip]]:

@@ -24,6 +24,7 @@ _TONES: dict[Tone, Style | None] = {
     "accent": styles.ACCENT,
     "caution": styles.CAUTION,
 }
+_WHOLE_PART = re.compile(r"[-+<]?[0-9]+(?=$|\.|e)")
 _WORD_OR_SPACE = re.compile(r" +|[^ ]+")
 
 
@@ -77,6 +78,19 @@ def gap(width: int) -> Segment:
 def padded(line: Line, width: int, on_left: bool = False) -> Line:
     fill = gap(width - width_of(line))
     return [fill, *line] if on_left else [*line, fill]
+
+
+def on_the_point(lines: list[Line]) -> list[Line]:
+    """Pad numbers on the right, so that their decimal points line up. A column with fractions is left alone."""
+    texts = ["".join(segment.text for segment in line) for line in lines]
+    if any("/" in text for text in texts):
+        return lines
+    tails = [len(text) - whole.end() if (whole := _WHOLE_PART.match(text)) else None for text in texts]
+    longest = max((tail or 0 for tail in tails), default=0)
+    return [
+        line if tail is None else [*line, gap(longest - tail)]
+        for line, tail in zip(lines, tails, strict=True)
+    ]
 
 
 def wrapped(line: Line, width: int, indent: int = 0) -> list[Line]:

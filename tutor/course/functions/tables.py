@@ -4,6 +4,7 @@ from tutor.course.figure import Figure
 from tutor.course.tables import data as _data
 from tutor.course.tables import estimates as _estimates
 from tutor.course.tables import matrices as _matrices
+from tutor.course.tables import steps as _steps
 from tutor.engine.inference import CLASSICAL
 from tutor.engine.model import Model
 from tutor.engine.table import Table
@@ -64,3 +65,8 @@ def codes(m: Model, factor: str, weights: bool = False) -> Figure:
 def algebra(m: Model) -> Figure:
     """X'X, its inverse, X'y and b, in fractions where they are exact: `algebra(m)`."""
     return _matrices.algebra(m)
+
+
+def fwl(m: Model, name: str) -> Figure:
+    """A coefficient rebuilt by Frisch-Waugh-Lovell's three steps, with each row's residuals: `fwl(m, "d")`."""
+    return _steps.fwl(m, name)

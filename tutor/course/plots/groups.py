@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tutor.course import entries
-from tutor.course.figure import TIE, Figure, Note, Number, Part
+from tutor.course.figure import Figure, Note, Number, Part
 from tutor.engine import readings
 from tutor.engine.comparison import cell_weights
 from tutor.engine.contrasts import as_contrast, as_deviation, as_side
@@ -97,20 +97,13 @@ def group_plot(model: Model) -> GroupPlot:
     )
 
 
-def _label(model: Model, column: int, is_step: bool = False) -> Note:
-    number = entries.estimate(model, column)
-    return Note.of(
-        f"{entries.symbol(model, column)}{TIE}={TIE}", entries.signed(number) if is_step else number
-    )
-
-
 def _reference(model: Model, weights: Vector, groups: Groups) -> Reference:
     side = as_side(weights, groups) if weights.any() else None
     if side is None or not side.is_everyone:
         meaning = ""
     else:
         meaning = "sample mean" if side.by_size or side.is_single else "mean of group means"
-    return Reference(float(model.estimates[0]), _label(model, 0), Note.of(meaning, explains=True))
+    return Reference(float(model.estimates[0]), entries.named(model, 0), Note.of(meaning, explains=True))
 
 
 def _arrow(
@@ -120,21 +113,23 @@ def _arrow(
     if not weights.any() or not model.fits_every_mean:
         return None
     if origin is not None and (end := as_side(_sum(origin, weights), groups)) and end.is_single:
-        return end.levels[0], Arrow(_label(model, column, True), float(model.estimates[0]), "b₀")
+        return end.levels[0], Arrow(
+            entries.named(model, column, is_step=True), float(model.estimates[0]), "b₀"
+        )
     if model.constraints:
         return None
     if (end := as_side(weights, groups)) and end.is_single:
-        return end.levels[0], Arrow(_label(model, column), None)
+        return end.levels[0], Arrow(entries.named(model, column), None)
     contrast = as_deviation(weights, groups) or as_contrast(weights, groups)
     if contrast is None or not contrast.plus.is_single:
         return None
     group, step = contrast.plus.levels[0], float(model.estimates[column]) / contrast.scale
-    label = _label(model, column, True)
+    label = entries.named(model, column, is_step=True)
     if not np.isclose(contrast.scale, 1):
         number = entries.estimate(model, column)
         multiple = replace(Number.of(step, tone="strong"), reveals=(number.quantity,))
         times = f"{show_fraction(1 / contrast.scale)} × {entries.symbol(model, column)} = "
-        label = Note.of(times.replace(" ", TIE), entries.signed(multiple))
+        label = Note.of(entries.tied(times), entries.signed(multiple))
     return group, Arrow(label, float(fitted[group]) - step, str(contrast.minus))
 
 
@@ -156,7 +151,7 @@ def _implied(model: Model, arrows: dict[int, Arrow]) -> dict[int, Arrow]:
 def _notes(model: Model, undrawn: list[int]) -> list[Note]:
     notes = []
     if undrawn and len(undrawn) <= MOST_LISTED:
-        pieces = [piece for column in undrawn for piece in (", ", *_label(model, column).pieces)]
+        pieces = [piece for column in undrawn for piece in (", ", *entries.named(model, column).pieces)]
         notes.append(Note.of("Not drawn: ", *pieces[1:], ".", tone="muted"))
     if len(model.solution.null):
         notes.append(Note.of("Coefficients that are not identified are not drawn.", tone="caution"))

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, product
 
-import numpy as np
-
 from tutor.course import entries
-from tutor.course.figure import Cell, Column, Figure, Grid, Note, Number, noted
+from tutor.course.entries import muted
+from tutor.course.figure import Cell, Column, Figure, Grid, Number, noted
 from tutor.engine import readings
 from tutor.engine.model import Model
-from tutor.engine.numbers import show, spell, total
+from tutor.engine.numbers import show, spell
 from tutor.engine.summaries import row_numbers
 from tutor.engine.table import Labels, Table, Value
 from tutor.engine.variables import Factor, Variable
@@ -28,10 +27,6 @@ def shown_rows(count: int) -> range:
     return range(count if count <= MOST_ROWS else FIRST_ROWS)
 
 
-def muted(text: object) -> Note:
-    return Note.of(str(text), tone="muted")
-
-
 def table(data: Table, names: Sequence[str]) -> Figure:
     chosen = {name: data.column(name) for name in names or data.columns}
     shown = shown_rows(len(data))
@@ -39,7 +34,9 @@ def table(data: Table, names: Sequence[str]) -> Figure:
     groups = [[column.cell(row) for column in labels] for row in shown]
     grid = Grid(
         (ROW, *(Column(name, "names" if one in labels else "numbers") for name, one in chosen.items())),
-        tuple((muted(row + 1), *(_datum(column.cell(row)) for column in chosen.values())) for row in shown),
+        tuple(
+            (muted(str(row + 1)), *(_datum(column.cell(row)) for column in chosen.values())) for row in shown
+        ),
         folds=tuple(row for row in shown[1:] if groups[row] != groups[row - 1]),
     )
     return noted(grid, *entries.left_out(len(shown), len(data), "rows"))
@@ -65,20 +62,12 @@ def variable_cell(variable: Variable, row: int) -> Cell:
 
 def rows(model: Model) -> Figure:
     shown = shown_rows(model.n)
-    predictions = model.design_rows(slice(len(shown))) @ model.estimates
     body: list[tuple[Cell, ...]] = []
     for row, number in zip(shown, row_numbers(model.frame), strict=False):
-        outcome = float(model.outcome.values[row])
-        miss = total([outcome, -predictions[row]])
-        at = {
-            one.name: one.levels[one.codes[row]] if isinstance(one, Factor) else float(one.values[row])
-            for one in model.variables
-        }
-        residual = Number.of(miss, readings.Residual(model, int(number)))
-        predicted = Number.of(total([outcome, -miss]), readings.Prediction(model, at))
-        square = replace(Number.of(miss**2), reveals=(residual.quantity,))
+        predicted, residual, square = entries.row_parts(model, row)
         predictors = (variable_cell(variable, row) for variable in model.variables)
-        body.append((muted(number), *predictors, _datum(outcome), "=", predicted, "+", residual, square))
+        outcome = _datum(float(model.outcome.values[row]))
+        body.append((muted(str(number)), *predictors, outcome, "=", predicted, "+", residual, square))
     headings = (model.outcome.name, "=", "prediction", "+", "residual", "residual²")
     columns = (ROW, *map(variable_column, model.variables), *map(Column, headings))
     body.append((*[""] * (len(columns) - 2), muted("sum"), entries.squares(model)))
@@ -100,7 +89,7 @@ def cells(model: Model, with_fit: bool) -> Figure:
         group = found.get(levels)
         row = [*(map(str, at.values()) if at else ["all rows"]), *_size_and_mean(model, at, group)]
         if with_fit and group is None:
-            row += ["" if model.measures else entries.prediction(model, at), ""]
+            row += ["" if model.measures else entries.prediction(model, at, model.design_row(at)), ""]
         elif with_fit:
             predicted = Number.of(fitted[group], readings.Prediction(model, at))
             miss = entries.group_mean(model, groups, group).quantity - predicted.quantity
@@ -129,7 +118,7 @@ def _two_way(model: Model, down: Factor, across: Factor) -> Figure:
 
 
 def _found(model: Model) -> dict[tuple[int, ...], int]:
-    return {tuple(levels): group for group, levels in enumerate(np.asarray(model.groups.levels).tolist())}
+    return {tuple(levels): group for group, levels in enumerate(model.groups.levels.tolist())}
 
 
 def _size_and_mean(model: Model, at: dict[str, Value], group: int | None) -> tuple[Number, Cell]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from tutor.course import entries
 from tutor.course.figure import NOT_IDENTIFIED, TIE, Cell, Column, Figure, Grid, Note, Number, Stack, noted
@@ -13,7 +14,6 @@ from tutor.engine.model import Model
 from tutor.engine.numbers import listed, same, show
 
 MOST_COEFFICIENTS = 60
-MOST_TERMS_WRITTEN = 24
 MOST_MODELS = 8
 SMALLEST_P = 0.001
 
@@ -43,13 +43,11 @@ def _tests(spread: Covariance, column: int) -> list[Cell]:
     if not model.is_identified(column):
         return [""] * 5
     test, of = spread.test(model.unit(column)), (model, entries.estimate(model, column).quantity, spread.kind)
-    low, high = test.interval()
     return [
         Number.of(test.se, readings.StandardError(*of)),
         "" if test.t is None else Number.of(test.t, readings.TStatistic(*of)).written(show(test.t, 2)),
         "" if (p := test.p) is None else _as_p(Number.of(p, readings.PValue(*of))),
-        Number.of(low, readings.Bound(*of, is_upper=False)),
-        Number.of(high, readings.Bound(*of, is_upper=True)),
+        *entries.interval(spread, column),
     ]
 
 
@@ -58,27 +56,16 @@ def _as_p(number: Number) -> Number:
 
 
 def equation(model: Model) -> Figure:
-    kept = [column for column in range(len(model.names)) if not model.solution.omitted[column]]
-    pieces: list[str | Number] = [f"predicted{TIE}{model.outcome.name}{TIE}= "]
-    for column in kept[:MOST_TERMS_WRITTEN]:
-        number = Number.of(
-            model.estimates[column], readings.Coefficient(model, model.names[column]), "strong"
-        )
-        if column != kept[0]:
-            # The sign belongs to the number, so that it is concealed with it.
-            text = f" {'-' if number.value < 0 else '+'}{TIE}{show(abs(number.value))}"
-            number = replace(number, text=text, blank=f" +{TIE}?")
-        pieces.append(number)
-        if model.design.block_of(column).parts:
-            pieces += [f" × {part}".replace(" ", TIE) for part in model.design.column_parts[column]]
-    if len(kept) > MOST_TERMS_WRITTEN:
-        pieces.append(
-            f" + {len(kept) - MOST_TERMS_WRITTEN:,} more terms".replace(" ", TIE).replace(TIE, " ", 1)
-        )
-    written = Note.of(*pieces, *([] if kept else ["0"]))
-    if not (
-        omitted := [name for name, gone in zip(model.names, model.solution.omitted, strict=True) if gone]
-    ):
+    omitted = [name for name, is_gone in zip(model.names, model.solution.omitted, strict=True) if is_gone]
+    multipliers = {
+        column: Number.of(model.estimates[column], readings.Coefficient(model, name), "strong")
+        for column, name in enumerate(model.names)
+        if not model.solution.omitted[column]
+    }
+    written = Note.of(
+        entries.tied(f"predicted {model.outcome.name} ="), " ", *entries.linear(model, multipliers)
+    )
+    if not omitted:
         return written
     without = listed(omitted) if len(omitted) < 4 else f"{len(omitted)} columns"
     return noted(
@@ -96,13 +83,10 @@ def compare(models: Sequence[Model]) -> Figure:
     lines.append(("sum of residuals²", [entries.squares(model) for model in models]))
     lines.append(("R²", [None if m.r2 is None else Number.of(m.r2, readings.RSquared(m)) for m in models]))
     body = tuple((name, *_marking_changes(numbers)) for name, numbers in lines)
-    key = tuple(
-        (Note.of(letter, tone="accent"), Note.of(_title(model, models[:index])))
-        for index, (letter, model) in enumerate(zip(letters, models, strict=True))
-    )
+    titles = (f"{letters[index]}:{TIE}{_title(model, models[:index])}" for index, model in enumerate(models))
     return Stack(
         (
-            *(Note.of(f"{letter}:{TIE}{title}", tone="accent") for letter, title in key),
+            *(Note.of(title, tone="accent") for title in titles),
             Grid((Column("coefficient", "names"), *map(Column, letters)), body, totals=2),
             *entries.left_out(MOST_COEFFICIENTS, len(names), "coefficients"),
             Note.of(_verdict(models, letters), explains=True),
@@ -119,19 +103,19 @@ def _title(model: Model, earlier: Sequence[Model]) -> str:
 
 
 def _marking_changes(numbers: Sequence[Number | None]) -> list[Cell]:
-    marked: list[Cell] = []
-    for before, number in zip([numbers[0], *numbers], numbers, strict=False):
-        if number is None:
-            marked.append("")
-            continue
-        is_kept = before is not None and before.text == number.text
-        is_kept = is_kept and (
-            number.text == NOT_IDENTIFIED or same(before.value if before else 0, number.value)
-        )
-        marked.append(
-            replace(number, tone="muted" if number.tone == "muted" else "plain", changed=not is_kept)
-        )
-    return marked
+    """Mark each number that is new or differs from the one on its left. Only those stand out."""
+    return [
+        replace(now, tone="muted" if now.text == NOT_IDENTIFIED else "plain", changed=_differs(now, was))
+        if now
+        else ""
+        for was, now in pairwise([numbers[0], *numbers])
+    ]
+
+
+def _differs(now: Number, was: Number | None) -> bool:
+    if was is None or NOT_IDENTIFIED in (now.text, was.text):
+        return was is None or now.text != was.text
+    return not same(now.value, was.value)
 
 
 def _verdict(models: Sequence[Model], letters: Sequence[str]) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from tutor.course import entries
 from tutor.course.figure import Beside, Cell, Column, Figure, Grid, Note, Number, Stack, noted
-from tutor.course.tables.data import ROW, muted, shown_rows, variable_cell, variable_column
+from tutor.course.tables.data import ROW, shown_rows, variable_cell, variable_column
 from tutor.engine import readings
 from tutor.engine.algebra import normal_equations
 from tutor.engine.comparison import implied_weights
@@ -40,7 +40,7 @@ def design(model: Model) -> Figure:
         for row, values in zip(shown, model.design_rows(slice(len(shown))), strict=True):
             at: dict[str, Value] = {f.name: f.levels[f.codes[row]] for f in model.factors}
             labels = (variable_cell(factor, row) for factor in factors)
-            body.append((muted(numbers[row]), *labels, *_design_row(model, values, at)))
+            body.append((entries.muted(str(numbers[row])), *labels, *_design_row(model, values, at)))
     else:
         groups = model.groups
         shown, in_all, plural = range(min(len(groups), MOST_LEVELS)), len(groups), "kinds of row"

@@ -1,22 +1,26 @@
 """Groups as rows along one axis: their data, their means, and the coefficients as arrows."""
 
 import math
+from collections import Counter
 
 import numpy as np
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from tutor.course.figure import Note
+from tutor.course.entries import muted
 from tutor.course.plots.groups import Arrow, Group, GroupPlot, Reference
 from tutor.engine.summaries import Tally
 from tutor.render import styles
-from tutor.render.canvas import Canvas, Scale, group_style
-from tutor.render.lines import Line, Space, gap, widest, width_of, wrapped
+from tutor.render.canvas import Canvas, Scale, dot, group_style, title_width
+from tutor.render.lines import Line, Space, gap, widest, width_of
 
 _MOST_ROOMY = 5  # with more groups than this, each has one line for both its data and its arrow
 _MOST_DOTS = 30
 _MOST_DESCRIBED = 12
+_CROWDED = 0.3
+_BAR_WIDTH = 3
+_NOUNS = {"mean": "mean", "fitted": "fitted value"}
 _BARS = "▁▂▃▄▅▆▇"
 
 
@@ -33,8 +37,13 @@ def draw(plot: GroupPlot, space: Space) -> list[Line]:
     centres = [space.styled(group.centre) for group in groups]
     labels = [space.styled(g.arrow.label) if g.arrow and not is_roomy else [] for g in groups]
     centres_width = max(widest(centres), len(plot.centres))
-    margin = max(centres_width + (widest(labels) and widest(labels) + 2), min(12, cell_len(plot.outcome)))
-    scale = Scale.over(_values(plot), corner + 2, max(corner + 6, canvas.width - margin - 4))
+    margin = max(centres_width + (widest(labels) and widest(labels) + 2), title_width(plot.outcome, space))
+    values, ends = _marked_values(plot), [plot.extent.low, plot.extent.high]
+    # Many means that are close together would leave no room for their arrows.
+    is_zoomed = not is_roomy and 0 < max(values) - min(values) < (ends[1] - ends[0]) * _CROWDED
+    scale = Scale.over(
+        values if is_zoomed else values + ends, corner + 2, max(corner + 6, canvas.width - margin - 4)
+    )
     centres_end = scale.last + 3 + centres_width
 
     canvas.down(corner, 1, bottom, "│", styles.MUTED)
@@ -50,20 +59,25 @@ def draw(plot: GroupPlot, space: Space) -> list[Line]:
         canvas.write(
             corner - 1 - cell_len(names[index]), y, [Segment(names[index], style if is_roomy else None)]
         )
-        beyond += _draw_group(canvas, scale, y, group, style, has_dots, is_roomy)
+        counts = {} if is_zoomed else _column_counts(group.tally, scale)
+        beyond += int(group.tally.counts.sum()) - sum(counts.values())
+        if is_roomy:
+            _draw_roomy(canvas, scale, y, group, counts, style, has_dots)
+        else:
+            _draw_compact(canvas, scale, y, group, counts, style)
         canvas.write(centres_end - width_of(centres[index]), y, centres[index])
         canvas.write(centres_end + 2, y, labels[index])
-    notes = [
-        *plot.notes,
-        Note.of(f"{beyond:,} far-out rows lie beyond the axis." if beyond else "", tone="muted"),
-    ]
-    return canvas.lines() + [line for note in notes for line in wrapped(space.styled(note), space.width)]
+    if is_zoomed:
+        return canvas.lines(
+            *plot.notes, muted(f"The axis spans the {_NOUNS[plot.centres]}s. Rows are not drawn.")
+        )
+    return canvas.lines(*plot.notes, muted(f"{beyond:,} far-out rows lie beyond the axis." if beyond else ""))
 
 
-def _values(plot: GroupPlot) -> list[float]:
+def _marked_values(plot: GroupPlot) -> list[float]:
     starts = [g.arrow.start for g in plot.groups if g.arrow and g.arrow.start is not None]
     reference = [plot.reference.value] if plot.reference else []
-    return [plot.extent.low, plot.extent.high, *(g.centre.value for g in plot.groups), *starts, *reference]
+    return [*(group.centre.value for group in plot.groups), *starts, *reference]
 
 
 def _label_reference(canvas: Canvas, scale: Scale, reference: Reference) -> None:
@@ -75,57 +89,71 @@ def _label_reference(canvas: Canvas, scale: Scale, reference: Reference) -> None
     canvas.write(min(x, scale.last + 2 - width_of(label)), 0, label)
 
 
-def _draw_group(
-    canvas: Canvas, scale: Scale, y: int, group: Group, style: Style, has_dots: bool, is_roomy: bool
-) -> int:
-    """Returns the number of rows that are off the scale."""
-    counts = column_counts(group.tally, scale)
+def _draw_roomy(
+    canvas: Canvas, scale: Scale, y: int, group: Group, counts: dict[int, int], style: Style, has_dots: bool
+) -> None:
     end = scale(group.centre.value)
-    for x, count in counts.items():
-        if not is_roomy:
-            canvas.put(x, y, "·", styles.MUTED)
-        elif has_dots:
-            canvas.put(x, y, dot(count), style)
-        else:
-            canvas.put(x, y, _BARS[math.ceil(count / max(counts.values()) * len(_BARS)) - 1], style)
-    if group.arrow and (is_roomy or group.arrow.start is not None):
-        _draw_arrow(canvas, scale, y - is_roomy, group.arrow, end, style, is_roomy)
-    is_hit = is_roomy and has_dots and end in counts
-    if not is_hit or counts[end] == 1:
-        canvas.put(end, y, "◆" if is_hit else "┃", styles.STRONG + style if has_dots else styles.STRONG)
-    return int(group.tally.counts.sum()) - sum(counts.values())
+    for x, mark in ({x: dot(count) for x, count in counts.items()} if has_dots else _bars(counts)).items():
+        canvas.put(x, y, mark, style)
+    if not has_dots or end not in counts:
+        canvas.put(end, y, "┃", styles.STRONG)
+    elif counts[end] == 1:
+        canvas.put(end, y, "◆", styles.STRONG)
+    if group.arrow and str(group.arrow.label):
+        start = end if group.arrow.start is None else scale(group.arrow.start)
+        _draw_arrow(canvas, start, end, y - 1, group.arrow.is_implied, style)
+        _label_arrow(canvas, scale, start, end, y - 1, group.arrow, style)
 
 
-def column_counts(tally: Tally, scale: Scale) -> dict[int, int]:
+def _draw_compact(
+    canvas: Canvas, scale: Scale, y: int, group: Group, counts: dict[int, int], style: Style
+) -> None:
+    end = scale(group.centre.value)
+    for x in counts:
+        canvas.put(x, y, "·", styles.MUTED)
+    if group.arrow and group.arrow.start is not None and str(group.arrow.label):
+        start = scale(group.arrow.start)
+        _draw_arrow(canvas, start, end + (end < start) - (start < end), y, group.arrow.is_implied, style)
+    canvas.put(end, y, "┃", styles.STRONG)
+
+
+def _column_counts(tally: Tally, scale: Scale) -> dict[int, int]:
     cells = scale.cells(tally.values)
     inside = (scale.first <= cells) & (cells <= scale.last)
     counts = np.bincount(cells[inside], tally.counts[inside])
     return {x: int(count) for x, count in enumerate(counts.tolist()) if count}
 
 
-def dot(count: int) -> str:
-    """Rows that share a cell are shown as their number."""
-    return "●" if count == 1 else str(count) if count < 10 else "+"
+def _bars(counts: dict[int, int]) -> dict[int, str]:
+    """A histogram one line high. Values that stand apart, as ratings do, keep a spike each."""
+    stand_apart = not any(x + 1 in counts for x in counts)
+    size = 1 if stand_apart else _BAR_WIDTH
+    bins: Counter[int] = Counter()
+    for x, count in counts.items():
+        bins[x // size] += count
+    tallest = max(bins.values(), default=1)
+    return {
+        x: _BARS[math.ceil(bins[x // size] / tallest * len(_BARS)) - 1]
+        for x in range(min(counts, default=0), max(counts, default=-1) + 1)
+        if bins[x // size]
+    }
 
 
-def _draw_arrow(
-    canvas: Canvas, scale: Scale, y: int, arrow: Arrow, end: int, style: Style, labelled: bool
-) -> None:
-    label = canvas.space.styled(arrow.label, styles.MUTED if arrow.is_implied else style)
-    if not width_of(label):
-        return
-    start = end if arrow.start is None else scale(arrow.start)
-    left, right = sorted((start, end))
+def _draw_arrow(canvas: Canvas, start: int, end: int, y: int, is_implied: bool, style: Style) -> None:
     if start != end:
-        canvas.across(start, end, y, "╌" if arrow.is_implied else "─", style)
+        canvas.across(start, end, y, "╌" if is_implied else "─", style)
         canvas.put(start, y, "├" if start < end else "┤", style)
-        head = end if labelled else end + (1 if end < start else -1)
-        canvas.put(head, y, "▶" if start < end else "◀", style)
-    if not labelled:
-        return
-    size = width_of(label)
+        canvas.put(end, y, "▶" if start < end else "◀", style)
+
+
+def _label_arrow(
+    canvas: Canvas, scale: Scale, start: int, end: int, y: int, arrow: Arrow, style: Style
+) -> None:
+    """On the shaft if it is long enough, and else beyond the head, or behind the tail."""
+    label = canvas.space.styled(arrow.label, style)
+    size, (left, right) = width_of(label), sorted((start, end))
     if arrow.start is None:
-        canvas.write(min(end - size // 2, scale.last + 2 - size), y, label)
+        canvas.write(max(scale.first, end - size // 2), y, label)
     elif right - left >= size + 5:
         canvas.write((left + right - size) // 2, y, [gap(1), *label, gap(1)])
     else:
@@ -135,7 +163,7 @@ def _draw_arrow(
 
 
 def describe(plot: GroupPlot) -> str:
-    noun = "mean" if plot.centres == "mean" else "fitted value"
+    noun = _NOUNS[plot.centres]
     shown = plot.groups[:_MOST_DESCRIBED]
     more = f"; and {len(plot.groups) - len(shown)} more" if len(plot.groups) > len(shown) else ""
     sentences = [f"Plot of {plot.outcome}, with each group's {noun}: {'; '.join(map(_said, shown))}{more}."]

@@ -1,0 +1,101 @@
+"""Two factors: one along the axis, and a line for each level of the other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tutor.course import entries
+from tutor.course.figure import NOT_IDENTIFIED, Figure, Note, Number, Part
+from tutor.engine import readings
+from tutor.engine.model import Model
+from tutor.engine.table import Value, Vector
+from tutor.engine.variables import Factor
+
+MOST_LINES = 5
+MOST_STOPS = 12
+MOST_GUESSES = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Guess(Part):
+    """Where a cell would be without the product term. `worked` gives the number, which a question leaves out."""
+
+    value: float
+    miss: Note
+    worked: Note
+
+
+@dataclass(frozen=True, eq=False)
+class Stop(Part):
+    """One cell. It has no `fitted` value if that is not identified, and a `mean` only if the fit misses it."""
+
+    fitted: Number | None
+    mean: Number | None = None
+    guess: Guess | None = None
+    is_empty: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Series(Part):
+    label: str
+    stops: tuple[Stop, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class InteractionPlot(Figure):
+    title: str
+    factor: str
+    levels: tuple[str, ...]
+    series: tuple[Series, ...]
+
+
+def _roles(model: Model) -> tuple[Factor, Factor]:
+    """The factor along the axis, and the one with the fewer levels, which makes the lines."""
+    along, lines = sorted(model.factors, key=lambda factor: -len(factor.levels))
+    return along, lines
+
+
+def fits_as_lines(model: Model) -> bool:
+    along, lines = _roles(model)
+    return len(along.levels) <= MOST_STOPS and len(lines.levels) <= MOST_LINES
+
+
+def interaction_plot(model: Model) -> InteractionPlot:
+    along, lines = _roles(model)
+    groups = model.frame.groups([lines, along])
+    found = {(line, stop): group for group, (line, stop) in enumerate(groups.levels.tolist())}
+    cells = np.indices((len(lines.levels), len(along.levels))).reshape(2, -1)
+    rows = model.design.rows({lines: cells[0], along: cells[1]}, cells.shape[1])
+    products = rows * _is_product(model)
+    has_guesses = np.count_nonzero(products.any(axis=1)) <= MOST_GUESSES
+
+    stops = []
+    for (line, stop), row, product in zip(cells.T.tolist(), rows, products, strict=True):
+        at: dict[str, Value] = {along.name: along.levels[stop], lines.name: lines.levels[line]}
+        fitted, group = entries.prediction(model, at, row), found.get((line, stop))
+        mean = None if group is None else Number.of(groups.means[group], readings.Mean(model, at))
+        place = f"{along.labels[stop]} & {lines.labels[line]}"
+        guess = _guess(model, place, row, product) if has_guesses and product.any() else None
+        if mean and model.fits_every_mean:
+            stops.append(Stop(entries.also(mean, fitted), guess=guess))
+        else:
+            stops.append(Stop(None if fitted.text == NOT_IDENTIFIED else fitted, mean, guess, mean is None))
+    size = len(along.levels)
+    series = (Series(label, tuple(stops[i * size : (i + 1) * size])) for i, label in enumerate(lines.labels))
+    title = f"{'mean' if model.fits_every_mean else 'fitted'} {model.outcome.name}"
+    return InteractionPlot(title, along.name, along.levels, tuple(series))
+
+
+def _is_product(model: Model) -> Vector:
+    """1 for the columns of the product term, if both factors also enter alone, so that it is what they miss."""
+    sizes = [len(block.parts) for block in model.design.blocks]
+    marks = [sizes.count(1) == 2 == size for size in sizes]
+    return np.repeat(marks, [len(block.columns) for block in model.design.blocks]).astype(float)
+
+
+def _guess(model: Model, place: str, row: Vector, product: Vector) -> Guess | None:
+    if not (model.solution.identifies(row) and model.solution.identifies(product)):
+        return None
+    guess, miss = entries.combined(model, row - product), entries.step(model, product)
+    worked = Note.of(f"{place}: adding gives ", guess, ", a miss of ", *miss.pieces, ".", explains=True)
+    return Guess(guess.value, miss, worked)

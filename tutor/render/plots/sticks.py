@@ -1,0 +1,62 @@
+"""A line for each row: its prediction, a stick to its outcome, and the residual and its square."""
+
+from rich.cells import cell_len
+from rich.segment import Segment
+
+from tutor.course.plots.sticks import StickPlot
+from tutor.engine.numbers import show
+from tutor.render import styles
+from tutor.render.canvas import Canvas, Scale, group_style
+from tutor.render.lines import Line, Space, on_the_point, widest, width_of
+
+
+def draw(plot: StickPlot, space: Space) -> list[Line]:
+    sticks, bottom = plot.sticks, len(plot.sticks) + 1
+    canvas = Canvas(space, bottom + 2)
+    names = [space.cut(name, canvas.width // 5) for name in plot.names]
+    corner = max(map(cell_len, names)) + (1 if plot.selected is None else 3)
+    columns = {
+        "prediction": [space.styled(stick.prediction) for stick in sticks],
+        "residual": [space.styled(stick.residual) for stick in sticks],
+        "square": [*(space.styled(stick.square) for stick in sticks), [], space.styled(plot.total)],
+    }
+    if canvas.width < 60:
+        del columns["prediction"]
+    edge = canvas.width
+    for heading, cells in reversed(columns.items()):
+        lines = [[Segment(heading, styles.MUTED)], *on_the_point(cells)]
+        for y, line in enumerate(lines):
+            canvas.write(edge - width_of(line), y, line)
+        edge -= widest(lines) + 2
+        if heading == "square":
+            canvas.write(edge - 3, bottom + 1, [Segment("sum", styles.MUTED)])
+
+    values = [value for stick in sticks for value in (stick.outcome, stick.prediction.value)]
+    scale = Scale.over(values, corner + 2, max(corner + 6, edge - 2))
+    canvas.down(corner, 1, bottom, "│", styles.MUTED)
+    canvas.x_axis(scale, corner, bottom, plot.outcome)
+    for y, stick in enumerate(sticks, 1):
+        style = group_style(stick.group)
+        if y == 1 or stick.group != sticks[y - 2].group:
+            is_selected = stick.group == plot.selected
+            name = space.pick("▶ ", "> ") * is_selected + names[stick.group]
+            canvas.write(
+                corner - 1 - cell_len(name),
+                y,
+                [Segment(name, style + styles.STRONG if is_selected else style)],
+            )
+        start, end = scale(stick.prediction.value), scale(stick.outcome)
+        canvas.across(start, end, y, "─", style)
+        canvas.put(start, y, "┃", styles.STRONG)
+        canvas.put(end, y, "◆" if start == end else "●", style)
+    return canvas.lines(*plot.notes)
+
+
+def describe(plot: StickPlot) -> str:
+    rows = (
+        f"row {one.row} ({plot.names[one.group]}) is {show(one.outcome)}, "
+        f"predicted {one.prediction}, residual {one.residual}"
+        for one in plot.sticks
+    )
+    sentence = f"Residuals of {plot.outcome}: {'; '.join(rows)}. The sum of squares is {plot.total}."
+    return " ".join([sentence, *map(str, plot.notes)])
