@@ -102,6 +102,10 @@ class Quantity:
         terms = tuple((weight * factor, reading) for weight, reading in self.terms) if factor else ()
         return Quantity(self.value * factor + 0.0, terms)
 
+    def __truediv__(self, divisor: float) -> "Quantity":
+        terms = tuple((weight / divisor, reading) for weight, reading in self.terms)
+        return Quantity(self.value / divisor + 0.0, terms)
+
     def _weights_in(self, model: Model) -> Vector:
         rows = [
             weight * combination

@@ -78,7 +78,7 @@ def _styled(run: Sequence[Token], passage: Passage, ascii_only: bool, glue_withi
         text.append(piece.replace(" ", _GLUE) if cell_len(piece) <= glue_within else piece, style)
 
     for token in run:
-        style = open_styles[-1]
+        style = token.meta.get("style", open_styles[-1])
         if token.type in _MARKUP:
             open_styles.append(style + _MARKUP[token.type])
             if token.type == "link_open" and token.markup != "autolink":

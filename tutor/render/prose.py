@@ -21,9 +21,9 @@ _MATHS_INDENT = 4
 _JUSTIFY: dict[object, JustifyMethod] = {"text-align:right": "right", "text-align:center": "center"}
 
 
-def prose(passage: Passage) -> RenderableType:
-    """The passage at whatever width it is given, with no blank line before or after."""
-    return _Prose(passage)
+def prose(passage: Passage, lead: Text | None = None) -> RenderableType:
+    """The passage at whatever width it is given, with no blank line before or after. `lead` opens it."""
+    return _Prose(passage, lead)
 
 
 def inline(passage: Passage) -> Text:
@@ -34,6 +34,14 @@ def inline(passage: Passage) -> Text:
             body = token.children or [token.copy(content=token.content.strip("\n"))]
             run += [Token("hardbreak", "br", 0), *body]
     return Paragraph(run[1:], passage)
+
+
+def _led(parsed: list[Token], lead: Text) -> list[Token]:
+    if not parsed or parsed[0].type != "paragraph_open":
+        parsed = [*tokens(Passage("&nbsp;")), *parsed]
+    opening = Token("text", "", 0, content=f"{lead.plain} ", meta={"style": lead.style})
+    parsed[1].children = [opening, *(parsed[1].children or [])]
+    return parsed
 
 
 @dataclass(frozen=True)
@@ -50,11 +58,12 @@ class _Block:
 @dataclass(frozen=True)
 class _Prose:
     passage: Passage
+    lead: Text | None
 
     @cached_property
     def blocks(self) -> list[_Block]:
         open_lists: list[list[_Block]] = [[]]
-        for token in tokens(self.passage):
+        for token in _led(tokens(self.passage), self.lead) if self.lead else tokens(self.passage):
             if token.nesting < 0:
                 open_lists.pop()
                 continue

@@ -31,7 +31,7 @@ def recode(m: Model, /, **codings: str) -> Model:
 
 
 def constrain(m: Model, equation: str, *, lookup: Lookup) -> Model:
-    """The model under a linear constraint, which may use the lesson's numbers: `constrain(m, "Intercept = 3")`."""
+    """The model under an equation, which may use the lesson's numbers: `constrain(m, "Intercept = 3")`."""
     return changes.constrain(m, equation, lookup)
 
 

@@ -1,0 +1,169 @@
+"""The commands and their exit codes. Each imports its own code, so that none pays for another's."""
+
+import gc
+import os
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tutor.errors import TutorError
+
+if TYPE_CHECKING:
+    from tutor.course.catalog import Course
+    from tutor.quiz.session import Session
+
+INTERRUPTED = 130
+
+_plain = click.option("--plain", is_flag=True, help="Go line by line, for screen readers and scripts.")
+_seed = click.option(
+    "--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Draw the same numbers for everyone."
+)
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TutorError as error:
+            click.echo(error, err=True)
+            ctx.exit(1)
+        except KeyboardInterrupt:
+            click.echo(err=True)
+            ctx.exit(INTERRUPTED)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="regression-tutor", prog_name="tutor")
+@_plain
+@click.pass_context
+def tutor(context: click.Context, plain: bool) -> None:
+    """Learn regression with categorical predictors. With no command, opens the course.
+
+    \b
+    Examples:
+      tutor
+      tutor learn baselines
+      tutor fit penguins.csv "mass ~ species * sex"
+    """
+    if context.invoked_subcommand is None:
+        context.invoke(learn, plain=plain)
+
+
+@tutor.command()
+@click.argument("lesson", required=False)
+@_plain
+@click.option("--restart", is_flag=True, help="Begin at page one with new numbers. Past attempts are kept.")
+@_seed
+def learn(lesson: str | None, plain: bool, restart: bool, seed: int | None) -> None:
+    """Take a lesson: a built-in id, a lesson file or a folder of them.
+
+    \b
+    Examples:
+      tutor learn baselines
+      tutor learn my-lesson.md --seed 7
+    """
+    from tutor.course.catalog import locate
+
+    course, entry = locate(lesson)
+    session = _session(course, restart, seed)
+    if _is_plain(plain):
+        from tutor.plain.home import run
+    else:
+        from tutor.tui.start import run
+    run(session, entry)
+
+
+@tutor.command()
+@click.argument("data")
+@click.argument("formula")
+@_json
+@click.option("--se", default="classical", metavar="KIND", help="classical, HC0 to HC3, or cluster:COLUMN.")
+@click.option("--constraint", "constraints", multiple=True, metavar="EQUATION", help="Pin the coefficients.")
+@click.option("--test", "combinations", multiple=True, metavar="COMBINATION", help="Test it against 0.")
+@click.option("--against", metavar="FORMULA", help="Compare with a nested model, by F.")
+@click.option("--fwl", metavar="COEFFICIENT", help="Rebuild it by Frisch-Waugh-Lovell.")
+@click.option("--missing", multiple=True, metavar="TEXT", help="What marks a missing value, in place of NA.")
+def fit(data: str, formula: str, as_json: bool, missing: tuple[str, ...], **options: Any) -> None:
+    """Fit FORMULA to the file DATA, and say what each coefficient means.
+
+    \b
+    Examples:
+      tutor fit penguins.csv "mass ~ species * sex"
+      tutor fit penguins.csv "mass ~ C(species, Sum) + flipper" --se HC1
+      tutor fit penguins.csv "mass ~ species" --test "species[Gentoo] - species[Chinstrap]"
+      tutor fit legs.csv "legs ~ human + cat" --constraint "Intercept = 3"
+    """
+    from pathlib import Path
+
+    from tutor.engine.analysis import Request
+    from tutor.plain.fit import fit_file
+
+    fit_file(Path(data), Request(formula, **options), missing, as_json)
+
+
+@tutor.command()
+@click.argument("course", required=False)
+@_json
+def progress(course: str | None, as_json: bool) -> None:
+    """Show what you have done, in the built-in course or in the folder COURSE.
+
+    With --json, prints every attempt in every course, oldest first.
+    """
+    from tutor.course.catalog import locate
+    from tutor.plain.progress import progress_as_json, show_progress
+    from tutor.render.console import Terminal
+
+    session = _session(locate(course)[0])
+    if as_json:
+        click.echo(progress_as_json(session))
+    else:
+        show_progress(session, Terminal())
+
+
+@tutor.command()
+@click.argument("path", required=False)
+@click.option(
+    "--draws", default=20, type=click.IntRange(1, 1000), show_default=True, help="Draws of each lesson."
+)
+@_json
+def check(path: str | None, draws: int, as_json: bool) -> None:
+    """Test a lesson or a folder of them; by default, the built-in course.
+
+    \b
+    Examples:
+      tutor check my-lesson.md
+      tutor check my-course/ --draws 100 --json
+    """
+    from tutor.course.catalog import locate
+    from tutor.instructor.check import check_course
+
+    report = check_course(*locate(path), draws)
+    click.echo(report.as_json() if as_json else report)
+    sys.exit(1 if report.problems else 0)
+
+
+def _session(course: "Course", restart: bool = False, seed: int | None = None) -> "Session":
+    from tutor.quiz.session import Session
+    from tutor.store.progress import Store, default_path
+
+    return Session(course, Store(default_path()), restart, seed)
+
+
+def _is_plain(asked: bool) -> bool:
+    is_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
+    return asked or not is_terminal or os.environ.get("TERM") == "dumb"
+
+
+def main() -> None:
+    # Our matrices are small, so BLAS threads cost more to start than they save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Start-up makes some 100,000 objects and no garbage. Collecting less often saves a tenth of its time.
+    gc.set_threshold(200_000, 10, 10)
+    tutor(prog_name="tutor")

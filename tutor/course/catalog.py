@@ -1,0 +1,131 @@
+"""A course: the lesson files of one folder, known by their front matter."""
+
+import os
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tutor.course.outline import pieces, read_source, split_front_matter
+from tutor.course.source import Source
+from tutor.errors import TutorError, suggest
+
+BUILT_IN = "built-in"
+BUILT_IN_FOLDER = (Path(__file__).parent.parent / "lessons").resolve()
+
+_FRONT_KEYS = ("title", "summary", "minutes", "requires", "part")
+_QUESTION_ID = re.compile(r"^ *id *: *(\S+)$", re.MULTILINE | re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class FrontMatter:
+    title: str
+    summary: str = ""
+    minutes: int | None = None
+    requires: tuple[str, ...] = ()
+    part: str = ""
+
+    @classmethod
+    def parse(cls, source: Source) -> "FrontMatter":
+        fields = source.fields(_FRONT_KEYS)
+        texts = {key: " ".join(value.text.split()) for key, value in fields.items()}
+        if not texts.get("title"):
+            raise source.error("this lesson has no title", 'Add "title: ..." between the lines of dashes.')
+        minutes = fields["minutes"].whole_number(1, 600) if "minutes" in fields else None
+        requires = tuple(fields["requires"].words()) if "requires" in fields else ()
+        return cls(texts["title"], texts.get("summary", ""), minutes, requires, texts.get("part", ""))
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A lesson as the home screen knows it. One that is broken is listed all the same."""
+
+    course: str
+    path: Path
+
+    @property
+    def id(self) -> str:
+        """The file's name without its leading number."""
+        return re.sub(r"^[0-9]+[-_. ]+(?=.)", "", self.path.stem)
+
+    @property
+    def file(self) -> str:
+        """Its path as errors show it."""
+        return f"lessons/{self.path.name}" if self.course == BUILT_IN else str(self.path)
+
+    @property
+    def front(self) -> FrontMatter:
+        return self._skimmed[0]
+
+    @property
+    def questions(self) -> tuple[str, ...]:
+        return self._skimmed[1]
+
+    @cached_property
+    def _skimmed(self) -> tuple[FrontMatter, tuple[str, ...]]:
+        try:
+            front, body = split_front_matter(read_source(self.path, self.file))
+            blocks = (piece.body.text for piece in pieces(body) if piece.kind == "question")
+            return FrontMatter.parse(front), tuple(
+                m[1] for text in blocks if (m := _QUESTION_ID.search(text))
+            )
+        except TutorError as error:
+            return FrontMatter(self.id, f"This lesson has a problem: {error.message}."), ()
+
+
+@dataclass(frozen=True)
+class Course:
+    """`key` keeps one course's progress apart from another's."""
+
+    key: str
+    folder: Path
+    entries: tuple[Entry, ...]
+
+    @property
+    def title(self) -> str:
+        return "Regression with categorical predictors" if self.key == BUILT_IN else Path(self.key).name
+
+    def entry(self, lesson: str) -> Entry:
+        for entry in self.entries:
+            if lesson.lower() in (entry.id.lower(), entry.path.stem.lower()):
+                return entry
+        raise TutorError(
+            f'there is no lesson "{lesson}"', suggest(lesson, [e.id for e in self.entries], "lessons")
+        )
+
+    def after(self, entry: Entry) -> Entry | None:
+        later = self.entries[self.entries.index(entry) + 1 :] if entry in self.entries else ()
+        return later[0] if later else None
+
+
+def open_course(folder: Path = BUILT_IN_FOLDER) -> Course:
+    key = _key_of(folder)
+    paths = [path for path in folder.glob("*.md") if path.stem.lower() != "readme" and path.name[0] != "."]
+    if not paths:
+        raise TutorError("there are no lessons in this folder", "A lesson is a .md file.", file=str(folder))
+    return Course(key, folder, tuple(Entry(key, path) for path in sorted(paths, key=_in_number_order)))
+
+
+def locate(target: str | None) -> tuple[Course, Entry | None]:
+    """The course, and perhaps the lesson, meant by a built-in id, a lesson file or a folder."""
+    if target is None:
+        return open_course(), None
+    path = Path(target)
+    if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
+        entry = Entry(_key_of(path.parent), path)
+        return Course(entry.course, path.parent, (entry,)), entry
+    if os.path.isdir(path):  # noqa: PTH112
+        return open_course(path), None
+    if path.suffix or len(path.parts) > 1:
+        raise TutorError("there is no such file or folder", "Check the path.", file=target)
+    course = open_course()
+    return course, course.entry(target)
+
+
+def _key_of(folder: Path) -> str:
+    return BUILT_IN if folder.resolve() == BUILT_IN_FOLDER else str(folder.resolve())
+
+
+def _in_number_order(path: Path) -> tuple[float, str]:
+    number = re.match("[0-9]+", path.name)
+    return float(number[0] if number else "inf"), path.name.lower()

@@ -1,0 +1,82 @@
+"""The blocks that give a name a value: `data` and `let`. (`simulate` has a module of its own.)"""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from tutor.course.expression import Expression
+from tutor.course.source import Source
+from tutor.engine.syntax import KEYWORDS, NAME
+from tutor.engine.table import Table
+from tutor.errors import suggest
+
+_ASSIGNMENT = re.compile(rf"({NAME}|`[^`]+`) *=(?!=) *")
+_RESERVED = {*KEYWORDS, "True", "False"}
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """`name` holds from `source.line` to the end of the lesson, or until it is defined again."""
+
+    name: str
+    source: Source
+
+    @property
+    def expressions(self) -> tuple[Expression, ...]:
+        return ()
+
+
+@dataclass(frozen=True, eq=False)
+class Let(Definition):
+    expression: Expression
+
+    @classmethod
+    def parse(cls, source: Source) -> "Let":
+        if not (found := _ASSIGNMENT.match(source.text)):
+            raise source.error(
+                "this is not a `name = expression` line", 'For example: m = fit("y ~ g", data).'
+            )
+        return cls(checked_name(found[1], source), source, Expression.parse(source.part(found.end())))
+
+    @property
+    def expressions(self) -> tuple[Expression, ...]:
+        return (self.expression,)
+
+
+@dataclass(frozen=True, eq=False)
+class Data(Definition):
+    folder: Path
+
+    def load(self) -> Table:
+        from tutor.files.read import parse_table, read_table
+
+        if not re.match(r"\s*(file|missing) *:", self.source.text, re.IGNORECASE):
+            return parse_table(self.source.text, file=self.source.file, first_line=self.source.line)
+        fields = self.source.fields(("file", "missing"))
+        if "file" not in fields:
+            raise self.source.error('"missing" goes with "file"', 'Add a line "file: data/NAME.csv".')
+        missing = fields["missing"].words() if "missing" in fields else None
+        return read_table(self._inside_folder(fields["file"]), missing=missing)
+
+    def _inside_folder(self, typed: Source) -> Path:
+        path = self.folder / typed.text.replace("\\", "/")
+        try:
+            is_inside, exists = path.resolve().is_relative_to(self.folder.resolve()), path.is_file()
+        except (OSError, ValueError, RuntimeError):  # too long, a NUL, or a loop of links
+            raise typed.error("this is not a usable path", "Write one such as data/penguins.csv.") from None
+        if not is_inside:
+            raise typed.error("this file is outside the course's folder", "Copy it into the folder.")
+        if not exists:
+            near = [*self.folder.glob("*.*"), *self.folder.glob("data/*.*")]
+            known = sorted(one.relative_to(self.folder).as_posix() for one in near if one.suffix != ".md")
+            raise typed.error(
+                "there is no such file in the course's folder", suggest(typed.text, known, "files")
+            )
+        return path
+
+
+def checked_name(name: str, source: Source) -> str:
+    if name in _RESERVED or not re.fullmatch(f"{NAME}|`[^`]+`", name):
+        message = f'"{name}" cannot be a name' if name else "this block needs a name"
+        raise source.error(message, "Use letters, digits and _, starting with a letter: pupils.", name)
+    return name.strip("`")

@@ -1,0 +1,155 @@
+"""A `question` block as its author wrote it. `quiz` gives it numbers and marks it."""
+
+import re
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from tutor.course.expression import Expression, Template
+from tutor.course.source import Source
+
+DEFAULT_DECIMALS = 2
+MAX_CHOICES = 26
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    text: Template
+    when: Expression | None = None
+    why: Template | None = None
+    mistake: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class AuthoredMistake:
+    value: Expression
+    say: Template
+    name: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """Each field but `keys` and `source` is a key of the block, read by its entry in `_READERS`."""
+
+    source: Source
+    keys: Mapping[str, Source]
+    id: str
+    ask: Template
+    given: tuple[Expression, ...] = ()
+    answer: Expression | None = None
+    decimals: int = DEFAULT_DECIMALS
+    unidentified: bool = False
+    choices: tuple[Choice, ...] = ()
+    goal: Expression | None = None
+    start: Expression | None = None
+    example: Expression | None = None
+    rejects: tuple[Expression, ...] = ()
+    hints: tuple[Template, ...] = ()
+    explain: Template | None = None
+    mistakes: tuple[AuthoredMistake, ...] = ()
+    targets: tuple[str, ...] = ()
+    roles: Mapping[str, str] = field(default_factory=dict)
+    concept: str | None = None
+    after: str | None = None
+
+    @classmethod
+    def parse(cls, source: Source) -> "Question":
+        keys = source.fields(_READERS)
+        return cls(source, keys, **_read(source, keys, _READERS, required=("id", "ask")))
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes when what is asked or how it is keyed changes, but not with a hint or a line break."""
+        essence = [f"{key}:{self.keys[key].text}" for key in sorted(self.keys.keys() - _INCIDENTAL)]
+        return fingerprint_of(" ".join(essence))
+
+    @property
+    def expressions(self) -> list[Expression]:
+        return [part for part in parts_of(self) if isinstance(part, Expression)]
+
+
+def fingerprint_of(text: str) -> str:
+    return f"{zlib.crc32(' '.join(text.split()).encode()):08x}"
+
+
+def parts_of(value: object) -> Iterator[Expression | Template]:
+    """Every expression and template in a question, or in any part of one."""
+    if isinstance(value, Expression | Template):
+        yield value
+    if isinstance(value, Question | Choice | AuthoredMistake | Template):
+        value = tuple(getattr(value, one.name) for one in fields(value))
+    if type(value) is tuple:
+        for part in value:
+            yield from parts_of(part)
+
+
+_Readers = Mapping[str, Callable[[Source], Any]]
+
+
+def _read(source: Source, keys: Mapping[str, Source], readers: _Readers, required: tuple[str, ...]) -> Any:
+    for key in required:
+        if key not in keys:
+            raise source.error(f'"{key}" is missing here', f'Add a line "{key}: ...".')
+    for key, value in keys.items():
+        if not value.text:
+            raise value._replace(text=f"{key}:").error(f'"{key}" has no value', "Give it one, or remove it.")
+    return {key: readers[key](value) for key, value in keys.items()}
+
+
+def _word(source: Source) -> str:
+    if not re.fullmatch(r"[\w.-]{1,80}", source.text):
+        raise source.error("this must be one word", "Use letters, digits and hyphens: reversed-intercept.")
+    return source.text
+
+
+def _allowed(source: Source) -> bool:
+    if source.text.lower() != "allowed":
+        raise source.error('this can only be "allowed"', 'Write "unidentified: allowed", or remove the line.')
+    return True
+
+
+def _choices(source: Source) -> tuple[Choice, ...]:
+    readers: _Readers = {
+        "text": Template.parse,
+        "when": Expression.parse,
+        "why": Template.parse,
+        "mistake": _word,
+    }
+    items = source.items()
+    if not 2 <= len(items) <= MAX_CHOICES:
+        raise source.error(f"there must be 2 to {MAX_CHOICES} choices", 'Start each with "- text: ...".')
+    return tuple(Choice(**_read(item, item.fields(readers), readers, required=("text",))) for item in items)
+
+
+def _mistakes(source: Source) -> tuple[AuthoredMistake, ...]:
+    readers: _Readers = {"value": Expression.parse, "say": Template.parse, "name": _word}
+    read = (_read(item, item.fields(readers), readers, required=("value", "say")) for item in source.items())
+    return tuple(AuthoredMistake(**one) for one in read)
+
+
+def _roles(source: Source) -> dict[str, str]:
+    return {role: value.text for item in source.items() for role, value in item.fields().items()}
+
+
+_READERS: _Readers = {
+    "id": _word,
+    "ask": Template.parse,
+    "given": Expression.parse_several,
+    "answer": Expression.parse,
+    "decimals": lambda source: source.whole_number(0, 10),
+    "unidentified": _allowed,
+    "choices": _choices,
+    "goal": Expression.parse,
+    "start": Expression.parse,
+    "example": Expression.parse,
+    "rejects": Expression.parse_several,
+    "hints": lambda source: tuple(map(Template.parse, source.items())),
+    "explain": Template.parse,
+    "mistakes": _mistakes,
+    "targets": lambda source: tuple(source.words()),
+    "roles": _roles,
+    "concept": lambda source: " ".join(source.text.split()),
+    "after": _word,
+}
+_INCIDENTAL = {"id", "hints", "explain", "mistakes", "targets", "roles", "concept", "after", "rejects"}

@@ -1,0 +1,61 @@
+"""Plain mode's way in: the list of lessons, or straight into one."""
+
+import sys
+from contextlib import suppress
+
+from rich.text import Text
+
+from tutor.course.catalog import Entry
+from tutor.errors import TutorError
+from tutor.plain.line import Dialogue, QuitError
+from tutor.plain.progress import show_progress
+from tutor.quiz.session import Session
+from tutor.render import styles
+from tutor.render.overview import listing
+from tutor.store.database import StoreError
+
+
+def run(session: Session, entry: Entry | None) -> None:
+    terminal = Dialogue()
+    with suppress(QuitError):
+        if entry:
+            _learn(session, entry, terminal)
+        else:
+            _home(session, terminal)
+
+
+def _home(session: Session, terminal: Dialogue) -> None:
+    is_listed = False
+    while True:
+        overview = session.overview()
+        if not is_listed:
+            terminal.say(Text(session.course.title, styles.HEADING), "", *listing(overview), "")
+        current = overview.current
+        terminal.say(
+            f"Press Enter to {'continue' if current.started else 'start'} {current.entry.id}.",
+            "Or type a lesson's id, restart and an id, progress or quit.",
+        )
+        line = terminal.ask()
+        is_listed = True
+        try:
+            match line.lower().split(maxsplit=1):
+                case ["progress"]:
+                    show_progress(session, terminal)
+                case ["help" | "?" | "home"]:
+                    is_listed = False
+                case words:
+                    restart = words[:1] == ["restart"]
+                    name = " ".join(words[restart:])
+                    _learn(session, session.course.entry(name) if name else current.entry, terminal, restart)
+                    is_listed = False
+        except TutorError as error:
+            if isinstance(error, StoreError):
+                raise
+            print(terminal.spelt(str(error)), file=sys.stderr)
+        terminal.say("")
+
+
+def _learn(session: Session, entry: Entry, terminal: Dialogue, restart: bool = False) -> None:
+    from tutor.plain.walk import PlainWalk
+
+    PlainWalk(session.open(entry, restart), terminal).run()

@@ -1,0 +1,89 @@
+"""A walk, printed step by step."""
+
+from rich.text import Text
+
+from tutor.plain.line import Dialogue
+from tutor.quiz.feedback import Feedback
+from tutor.quiz.steps import Summary, View
+from tutor.quiz.walk import Walk
+from tutor.render import dialogue, styles
+from tutor.render.layout import spaced
+
+HELP = """Type your answer, or one of these words:
+  hint      a nudge, at no cost
+  solution  the answer, worked out; it earns no point
+  skip      leave this question for later
+  again     the same question with new numbers
+  back      the step before
+  home      leave this lesson
+  quit      stop; your place is kept"""
+
+
+class PlainWalk:
+    """With piped input there is no pause between pages, so only questions read a line."""
+
+    def __init__(self, walk: Walk, terminal: Dialogue) -> None:
+        self._walk, self._terminal = walk, terminal
+        self._heading = ""
+
+    def run(self) -> None:
+        self._terminal.say(
+            Text(self._walk.title, styles.HEADING), "Type help at any prompt for the commands."
+        )
+        came_back = False
+        while True:
+            view = self._walk.view()
+            start = self._walk.position
+            if (
+                isinstance(view, View)
+                and view.prompt
+                and not (view.is_open or came_back or self._terminal.is_live)
+            ):
+                self._walk.submit("")
+                continue
+            self._show(view)
+            if not self._converse(view):
+                return
+            came_back = self._walk.position <= start
+
+    def _converse(self, view: View | Summary) -> bool:
+        """Read lines until the walk has moved. False if it is over."""
+        walk, terminal = self._walk, self._terminal
+        is_question = isinstance(view, View) and view.prompt is not None
+        while True:
+            line = (
+                terminal.ask("> " if is_question else "[Enter] ") if is_question or terminal.is_live else ""
+            )
+            if line.lower() == "home" or (isinstance(view, Summary) and not line):
+                return False
+            if line.lower() in ("help", "?"):
+                terminal.say(HELP)
+            elif line.lower() == "back" and not terminal.is_live:
+                walk.back_to_question()
+                return True
+            elif said := walk.submit(line):
+                self._tell(said)
+                if said.settles:
+                    walk.submit("")
+                    return True
+            else:
+                return True
+
+    def _show(self, view: View | Summary) -> None:
+        say = self._terminal.say
+        if view.heading and view.heading != self._heading:
+            say("", Text(f"== {view.heading} ==", styles.HEADING))
+        self._heading = view.heading
+        if isinstance(view, Summary):
+            say("", dialogue.summary(view))
+            return
+        parts = [*view.text, *((*view.prompt.given, *view.prompt.ask) if view.prompt else ())]
+        say("", spaced(dialogue.content(parts, described=True)))
+        if prompt := view.prompt:
+            lines = [f"({prompt.instruction})"]
+            lines += [f"Start from: {prompt.start}"] if prompt.start else []
+            lines += [] if view.is_open else ["You have done this one. An empty line goes on."]
+            say(dialogue.options(prompt.options), Text("\n".join(lines), styles.MUTED))
+
+    def _tell(self, said: Feedback) -> None:
+        self._terminal.say(dialogue.feedback(said, symbol=False), spaced(dialogue.content(said.detail, True)))

@@ -1,0 +1,100 @@
+"""One learner at one question: replies, hints and the solution, each recorded before it is answered."""
+
+import json
+import os
+from datetime import UTC, datetime
+
+from tutor.course.question import Question
+from tutor.errors import TutorError, printable
+from tutor.quiz.dealer import Dealer
+from tutor.quiz.feedback import Feedback, Tone, not_marked, note
+from tutor.quiz.problem import Problem, UnmarkableError, verbatim
+from tutor.quiz.records import Attempt, Recorder, Verdict
+
+MAX_REPLY = 1000
+
+
+class Exercise:
+    def __init__(
+        self, question: Question, dealer: Dealer, run: str, recorder: Recorder, hints: int = 0
+    ) -> None:
+        self.question, self.hints = question, hints
+        self._dealer, self._recorder = dealer, recorder
+        self._entry = dealer.lesson.entry
+        self._draws = dealer.draws_of(question)
+        self._draw = "/".join([run, *(str(draw.round) for draw in self._draws.values())])
+        self.problem = dealer.problem(question)
+        self.closed_by = next((a for a in self._past() if a.draw == self._draw and a.verdict.closes), None)
+
+    @property
+    def can_redraw(self) -> bool:
+        return bool(self._draws)
+
+    def answer(self, reply: str) -> Feedback:
+        if len(reply) > MAX_REPLY:
+            return not_marked(
+                TutorError("That is too long", f"A reply has at most {MAX_REPLY:,} characters.")
+            )
+        if not reply:
+            return not_marked(TutorError(f"Type {self.problem.prompt.instruction}", "Or type hint, or skip."))
+        reply = printable(reply)
+        try:
+            mark = self.problem.mark(reply)
+        except UnmarkableError as error:
+            return not_marked(error)
+        if not mark.is_right:
+            self._record(Verdict.WRONG, reply, mark.mistake)
+            return Feedback(Tone.WRONG, "Not yet.", mark.message or verbatim("Try again, or ask for a hint."))
+        explanation = self.problem.explanation
+        self._record(Verdict.CORRECTED if self.has_tried(self.problem) else Verdict.CORRECT, reply)
+        return Feedback(Tone.CORRECT, "Correct.", mark.message, explanation, settles=True)
+
+    def hint(self) -> Feedback:
+        """The next hint; after the last, the first again."""
+        if not (hints := self.problem.hints):
+            return note("This question has no hints. Go back to reread the page, or ask for the solution.")
+        index = self.hints % len(hints)
+        self.hints += 1
+        return Feedback(
+            Tone.HELP, f"Hint {index + 1} of {len(hints)}." if hints[1:] else "Hint.", hints[index]
+        )
+
+    def solution(self) -> Feedback:
+        detail = (*self.problem.working, *self.problem.explanation)
+        if not self.closed_by:
+            self._record(Verdict.SHOWN)
+        return Feedback(Tone.HELP, "Solution.", detail=detail, settles=True)
+
+    def skip(self) -> None:
+        if not self.closed_by:
+            self._record(Verdict.SKIPPED)
+
+    def has_tried(self, problem: Problem) -> bool:
+        """Whether the learner has already answered, or been shown, this question with that key."""
+        return any(a.key == problem.key and a.verdict is not Verdict.SKIPPED for a in self._past())
+
+    def _past(self) -> list[Attempt]:
+        # Read afresh each time, since another copy of the tutor may be running.
+        attempts = self._recorder.attempts(self._entry.course, self._entry.id, self.question.id)
+        return [attempt for attempt in attempts if attempt.fingerprint == self.question.fingerprint]
+
+    def _record(self, verdict: Verdict, reply: str = "", mistake: str | None = None) -> None:
+        attempt = Attempt(
+            id=os.urandom(16).hex(),
+            time=datetime.now(UTC).isoformat(timespec="milliseconds"),
+            course=self._entry.course,
+            lesson=self._entry.id,
+            question=self.question.id,
+            fingerprint=self.question.fingerprint,
+            concept=self.question.concept or self._entry.id,
+            draw=self._draw,
+            key=self.problem.key,
+            reply=reply,
+            verdict=verdict,
+            mistake=mistake,
+            hints=self.hints,
+        )
+        tables = {name: json.loads(draw.table) for name, draw in self._draws.items()}
+        self._recorder.record(attempt, json.dumps(tables))
+        if verdict.closes:
+            self.closed_by = self.closed_by or attempt

@@ -1,0 +1,100 @@
+"""A question answered with a model: any formula that meets the goal is right."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from tutor.course.scope import Content
+from tutor.engine.changes import constrain, refit, same_data, same_fit
+from tutor.engine.model import Model
+from tutor.engine.numbers import listed, show
+from tutor.errors import TutorError
+from tutor.quiz.problem import Mark, Problem, Prompt, UnmarkableError, verbatim
+
+REPLY = "reply"
+
+_WHERE = re.compile(r"""("[^"]*"|'[^']*'|`[^`]*`|\[[^\]]*\])|(?<=[\w)\]`]) +where +(?=[^+*:/^~ ])""")
+_MOST_REPORTED = 4
+
+
+class GoalProblem(Problem):
+    KEY = "goal"
+    NEEDS = ("start", "example")
+    TAKES = ("rejects",)
+
+    @cached_property
+    def start(self) -> Model:
+        assert self.question.start
+        return self.scope.model(self.question.start)
+
+    @cached_property
+    def example(self) -> Model:
+        assert self.question.example
+        return self.scope.model(self.question.example)
+
+    @cached_property
+    def prompt(self) -> Prompt:
+        return self._prompt('a formula; "where EQUATION" adds a constraint', start=str(self.start))
+
+    @property
+    def key(self) -> str:
+        return str(self.example)
+
+    def mark(self, reply: str) -> Mark:
+        model = self._read(reply)
+        if not same_data(model, self.start):
+            return Mark(False, verbatim(f"Keep {self.start.outcome.name} as the outcome, on the same rows."))
+        return Mark(True) if self._meets(model) else Mark(False, verbatim(self._report(model)))
+
+    @property
+    def working(self) -> tuple[Content, ...]:
+        from tutor.course.functions.tables import coefficients
+
+        return verbatim(f"One model that does it: {self.key}"), coefficients(self.example)
+
+    @cached_property
+    def collisions(self) -> frozenset[str]:
+        wrong = [self.question.start, *self.question.rejects]
+        return frozenset(one.node.span.marked for one in wrong if one and self._meets(self.scope.model(one)))
+
+    @property
+    def must_tell(self) -> frozenset[str]:
+        return self.collisions
+
+    def faults(self) -> Iterator[TutorError]:
+        assert self.question.goal and self.question.example
+        if not self.scope.holds(self.question.goal, {REPLY: self.example}):
+            yield self.question.example.source.error(
+                "the example misses the goal", "Change one or the other."
+            )
+
+    def _read(self, reply: str) -> Model:
+        breaks = [found for found in _WHERE.finditer(reply) if not found[1]]
+        starts, ends = [0, *(found.end() for found in breaks)], [*(found.start() for found in breaks), None]
+        formula, *equations = (reply[start:end] for start, end in zip(starts, ends, strict=True))
+        try:
+            model = refit(self.start, formula)
+            for equation in equations:
+                model = constrain(model, equation)
+        except TutorError as error:
+            raise UnmarkableError(error.message, error.remedy, span=error.span) from None
+        return model
+
+    def _meets(self, model: Model) -> bool:
+        assert self.question.goal
+        try:
+            return self.scope.holds(self.question.goal, {REPLY: model})
+        except TutorError:  # it lacks a coefficient that the goal names, say; `check` tries the goal itself
+            return False
+
+    def _report(self, model: Model) -> str:
+        """What the learner's model does, for them to hold against the goal."""
+        values = [
+            f"{name} = {show(model.estimates[column])}"
+            if model.is_identified(column)
+            else f"no single {name}"
+            for column, name in enumerate(model.names[:_MOST_REPORTED])
+        ]
+        more = ["more"] if len(model.names) > _MOST_REPORTED else []
+        fit = "the same fit as" if same_fit(model, self.start) else "a different fit from"
+        return f"That gives {listed(values + more)}, with {fit} the model you started from."

@@ -1,0 +1,58 @@
+"""A walk through one lesson, which resumes at the same step with the same numbers."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+
+from tutor.course.catalog import Entry
+from tutor.course.lesson import load_lesson
+from tutor.errors import TutorError
+from tutor.quiz.dealer import Dealer
+from tutor.quiz.records import Bookmark, Recorder
+from tutor.quiz.steps import lesson_steps
+from tutor.quiz.walk import Walk
+
+_END = "## end"
+
+
+class LessonWalk(Walk):
+    def __init__(
+        self, entry: Entry, recorder: Recorder, restart: bool = False, seed: int | None = None
+    ) -> None:
+        """A restart begins at page one with new draws, which a seed makes the same for everyone."""
+        lesson = load_lesson(entry)
+        self.entry = entry
+        self._kept: Bookmark | None = None
+        start = recorder.bookmark(entry.course, entry.id)
+        if start is None or restart:
+            seed = int.from_bytes(os.urandom(4)) if seed is None else seed
+            start = Bookmark(entry.course, entry.id, run=os.urandom(6).hex(), seed=seed)
+        self._bookmark = start
+        self._dealer = Dealer(lesson, start.seed, start.draws)
+        super().__init__(lesson.front.title, list(lesson_steps(self._dealer)), recorder, start.run)
+        anchors = [*(step.anchor for step in self.steps), _END]
+        if start.step in anchors:
+            # Two pages may share a title; the one nearest the old position is meant.
+            matches = (position for position, anchor in enumerate(anchors) if anchor == start.step)
+            self.go_to(min(matches, key=lambda position: abs(position - start.position)))
+            self._hints[start.step] = start.hints
+            self._move_past_an_answer()
+
+    def _move_past_an_answer(self) -> None:
+        with suppress(TutorError):  # the view will raise it again, where it can be shown
+            if self.exercise and not self.is_open:
+                self.go_to(self.position + 1)
+
+    def _keep(self) -> None:
+        anchor = self.step.anchor if self.step else _END
+        self._bookmark = replace(
+            self._bookmark,
+            step=anchor,
+            position=self.position,
+            hints=self._hints.get(anchor, 0),
+            finished=self._bookmark.finished or self.step is None,
+            draws=dict(self._dealer.draws),
+        )
+        if self._bookmark != self._kept:
+            self._recorder.keep(self._bookmark)
+            self._kept = self._bookmark

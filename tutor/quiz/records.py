@@ -1,0 +1,86 @@
+"""What is kept of a learner's work, and the interface of whatever keeps it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+
+class Verdict(StrEnum):
+    CORRECT = "correct"  # at the first try on this key: the only one that earns the point
+    CORRECTED = "corrected"
+    WRONG = "wrong"
+    SKIPPED = "skipped"
+    SHOWN = "shown"
+
+    @property
+    def is_right(self) -> bool:
+        return self in (Verdict.CORRECT, Verdict.CORRECTED)
+
+    @property
+    def closes(self) -> bool:
+        return self.is_right or self is Verdict.SHOWN
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """`draw` tells one posing of a question from the next. `id` is unique across machines."""
+
+    id: str
+    time: str  # ISO 8601, in UTC
+    course: str
+    lesson: str
+    question: str
+    fingerprint: str
+    concept: str
+    draw: str
+    key: str
+    reply: str
+    verdict: Verdict
+    mistake: str | None
+    hints: int
+
+
+class Draw(NamedTuple):
+    """A drawn table, as JSON, with the fingerprint of its block and how often that has been redrawn."""
+
+    fingerprint: str
+    round: int
+    table: str
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """Where a learner is in a lesson, and with which numbers. A restart begins a new `run`."""
+
+    course: str
+    lesson: str
+    run: str
+    seed: int
+    step: str = ""
+    position: int = 0
+    hints: int = 0
+    finished: bool = False
+    draws: Mapping[str, Draw] = field(default_factory=dict)
+
+
+class Recorder(Protocol):
+    """Each call either completes, with everything on disk, or raises TutorError having changed nothing."""
+
+    def record(self, attempt: Attempt, tables: str) -> None:
+        """`tables` is a JSON object: the drawn tables that the question was posed on, by name."""
+
+    def attempts(
+        self, course: str | None = None, lesson: str | None = None, question: str | None = None
+    ) -> Sequence[Attempt]:
+        """Oldest first."""
+
+    def earned(self, course: str) -> set[tuple[str, str]]:
+        """The lesson and question of every point earned."""
+
+    def keep(self, bookmark: Bookmark) -> None: ...
+
+    def bookmark(self, course: str, lesson: str) -> Bookmark | None: ...
+
+    def visited(self, course: str) -> Mapping[str, bool]:
+        """For each lesson opened, the latest last, whether it was walked to its end."""

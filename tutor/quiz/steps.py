@@ -1,0 +1,102 @@
+"""A lesson as the screens that a learner steps through, and what each one shows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from tutor.course.expression import Template
+from tutor.course.question import Question
+from tutor.course.scope import Content
+from tutor.quiz.dealer import Dealer
+from tutor.quiz.problem import Prompt
+from tutor.quiz.records import Attempt, Verdict
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """Text to read, a question, or both. `earlier` is the text that came before it on its page.
+
+    `anchor` finds the step again, also after its lesson has been edited.
+    """
+
+    anchor: str
+    heading: str
+    dealer: Dealer
+    text: tuple[Template, ...] = ()
+    question: Question | None = None
+    earlier: tuple[Template, ...] = ()
+
+    def content(self, templates: Sequence[Template]) -> tuple[Content, ...]:
+        return tuple(part for template in templates for part in self.dealer.scope.content(template))
+
+
+class Outcome(Enum):
+    """How a question has gone, over all its draws."""
+
+    EARNED = "right first time"
+    LATER = "right in the end"
+    SHOWN = "solution shown"
+    MISSED = "not yet right"
+    SKIPPED = "skipped"
+    UNTRIED = "not tried"
+
+    @classmethod
+    def of(cls, attempts: Sequence[Attempt]) -> "Outcome":
+        verdicts = {attempt.verdict for attempt in attempts}
+        return next((outcome for verdict, outcome in _BEST_FIRST.items() if verdict in verdicts), cls.UNTRIED)
+
+
+_BEST_FIRST = {
+    Verdict.CORRECT: Outcome.EARNED,
+    Verdict.CORRECTED: Outcome.LATER,
+    Verdict.SHOWN: Outcome.SHOWN,
+    Verdict.WRONG: Outcome.MISSED,
+    Verdict.SKIPPED: Outcome.SKIPPED,
+}
+
+
+@dataclass(frozen=True)
+class View:
+    """A step with this draw's numbers in it."""
+
+    heading: str
+    text: tuple[Content, ...]
+    prompt: Prompt | None = None
+    is_open: bool = False
+
+
+@dataclass(frozen=True)
+class Result:
+    heading: str
+    question: str
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The view after the last step. `mistakes` are the named ones that were made, the commonest first."""
+
+    results: tuple[Result, ...]
+    mistakes: tuple[tuple[str, int], ...]
+    heading: str = "Summary"
+
+    @property
+    def earned(self) -> int:
+        return sum(result.outcome is Outcome.EARNED for result in self.results)
+
+
+def lesson_steps(dealer: Dealer) -> Iterator[Step]:
+    """A question is a step of its own, but one with no `given` keeps the text just above it in view."""
+    for page in dealer.lesson.pages:
+        earlier: tuple[Template, ...] = ()
+        text: tuple[Template, ...] = ()
+        for item in (*page.items, None):
+            if isinstance(item, Template):
+                text += (item,)
+                continue
+            if text and (item is None or item.given):
+                yield Step(f"## {page.title} {len(earlier)}", page.title, dealer, text)
+                earlier, text = earlier + text, ()
+            if item:
+                yield Step(item.id, page.title, dealer, text, item, earlier)
+                earlier, text = earlier + text, ()

@@ -1,0 +1,159 @@
+"""The one state machine that takes a learner through steps. Front ends only drive it and show it."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from tutor.course.scope import Content
+from tutor.quiz.exercise import Exercise
+from tutor.quiz.feedback import Feedback, note
+from tutor.quiz.records import Attempt, Recorder
+from tutor.quiz.steps import Outcome, Result, Step, Summary, View
+
+
+class Walk:
+    """`position` counts steps from 0; one past the last is the summary.
+
+    A move returns what the tutor says to it, or None if it led to a new view. Any call may raise TutorError,
+    for a fault in the lesson or a store that cannot be written.
+    """
+
+    def __init__(self, title: str, steps: Sequence[Step], recorder: Recorder, run: str) -> None:
+        self.title, self.steps, self.position = title, steps, 0
+        self._recorder, self._run = recorder, run
+        self._exercise: Exercise | None = None
+        self._hints: dict[str, int] = {}
+        self.commands: dict[str, Callable[[], Feedback | None]] = {
+            "hint": self.hint,
+            "solution": self.solution,
+            "skip": self.skip,
+            "again": self.again,
+            "back": self.back,
+        }
+
+    @property
+    def step(self) -> Step | None:
+        return self.steps[self.position] if self.position < len(self.steps) else None
+
+    @property
+    def exercise(self) -> Exercise | None:
+        step = self.step
+        if self._exercise is None and step and step.question:
+            hints = self._hints.get(step.anchor, 0)
+            self._exercise = Exercise(step.question, step.dealer, self._run, self._recorder, hints)
+        return self._exercise
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a question is waiting for its answer."""
+        return self.exercise is not None and self.exercise.closed_by is None
+
+    def view(self) -> View | Summary:
+        """What to show now. The place and the numbers are kept before anyone sees them."""
+        view: View | Summary
+        if (step := self.step) is None:
+            view = self.summary()
+        else:
+            prompt = self.exercise.problem.prompt if self.exercise else None
+            view = View(step.heading, step.content(step.text), prompt, self.is_open)
+        self._keep()
+        return view
+
+    def earlier(self) -> tuple[Content, ...]:
+        """The page so far, for a screen with room to keep it beside the question."""
+        return self.step.content(self.step.earlier) if self.step else ()
+
+    def submit(self, text: str) -> Feedback | None:
+        """A typed line: a command word, a reply, or nothing, to go on."""
+        text = text.strip()
+        if command := self.commands.get(text.lower()):
+            return command()
+        if self.exercise and (text or self.is_open):
+            return self.exercise.answer(text)
+        if text:
+            return note("There is no question here. Press Enter to go on.")
+        self.go_to(self.position + 1)
+        return None
+
+    def hint(self) -> Feedback:
+        if not (self.exercise and self.step):
+            return note("There is no question here to give a hint for.")
+        feedback = self.exercise.hint()
+        self._hints[self.step.anchor] = self.exercise.hints
+        self._keep()
+        return feedback
+
+    def solution(self) -> Feedback:
+        return self.exercise.solution() if self.exercise else note("There is no question here to solve.")
+
+    def skip(self) -> None:
+        if self.exercise:
+            self.exercise.skip()
+        self.go_to(self.position + 1)
+
+    def back(self) -> None:
+        self.go_to(self.position - 1)
+
+    def back_to_question(self) -> None:
+        """For a front end that does not stop at pages."""
+        self.go_to(next((at for at in reversed(range(self.position)) if self.steps[at].question), 0))
+
+    def again(self) -> Feedback | None:
+        """New numbers for this question; from the summary, for the first whose point can still be earned."""
+        if self.step is None:
+            if (position := self._first_to_retry()) is None:
+                return note("No question is left whose point new numbers could earn.")
+            self.go_to(position)
+            if self.exercise and not self.exercise.has_tried(self.exercise.problem):
+                return None
+        if not (self.step and (exercise := self.exercise) and exercise.can_redraw):
+            return note("The data here is fixed, so there are no new numbers to draw.")
+        old_key = exercise.problem.key
+        self.step.dealer.redraw(exercise.question, lambda new: new.key == old_key or exercise.has_tried(new))
+        self._hints.pop(self.step.anchor, None)
+        self.go_to(self.position)
+        return None
+
+    def go_to(self, position: int) -> None:
+        self.position, self._exercise = min(max(position, 0), len(self.steps)), None
+
+    def outcomes(self) -> dict[int, Outcome]:
+        """How each question has gone, by its position."""
+        return {position: Outcome.of(attempts) for position, attempts in self._attempts().items()}
+
+    def summary(self) -> Summary:
+        attempts = self._attempts()
+        results = (
+            Result(self.steps[at].heading, self.steps[at].anchor, Outcome.of(made))
+            for at, made in attempts.items()
+        )
+        mistakes = Counter(
+            a.mistake for made in attempts.values() for a in made if a.mistake and self._is_recent(a)
+        )
+        return Summary(tuple(results), tuple(mistakes.most_common()))
+
+    def _first_to_retry(self) -> int | None:
+        for position, outcome in self.outcomes().items():
+            step = self.steps[position]
+            if outcome is not Outcome.EARNED and step.question:
+                exercise = Exercise(step.question, step.dealer, self._run, self._recorder)
+                if not exercise.has_tried(exercise.problem) or (exercise.can_redraw and step.question.answer):
+                    return position
+        return None
+
+    def _attempts(self) -> dict[int, list[Attempt]]:
+        entries = {step.dealer.lesson.entry for step in self.steps}
+        made: dict[tuple[str, str], list[Attempt]] = {}
+        for entry in entries:
+            for attempt in self._recorder.attempts(entry.course, entry.id):
+                made.setdefault((entry.id, attempt.question), []).append(attempt)
+        return {
+            position: made.get((step.dealer.lesson.entry.id, step.question.id), [])
+            for position, step in enumerate(self.steps)
+            if step.question
+        }
+
+    def _is_recent(self, attempt: Attempt) -> bool:
+        return attempt.draw.partition("/")[0] == self._run
+
+    def _keep(self) -> None:
+        """Save the place, in a walk that can be resumed."""

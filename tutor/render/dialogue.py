@@ -1,0 +1,100 @@
+"""A lesson's content, its questions, and what the tutor says back."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from string import ascii_lowercase
+
+from rich.console import Group, RenderableType
+from rich.style import Style
+from rich.text import Text
+
+from tutor.course.figure import Beside, Figure
+from tutor.course.passage import Passage
+from tutor.course.scope import Content
+from tutor.quiz.feedback import Feedback, Tone
+from tutor.quiz.steps import Outcome, Summary
+from tutor.render import styles
+from tutor.render.layout import Hanging, Spread, meter, spaced
+from tutor.render.prose import prose
+
+_TONES = {
+    Tone.CORRECT: ("✓ ", styles.GOOD),
+    Tone.WRONG: ("✗ ", styles.BAD),
+    Tone.UNMARKED: ("! ", styles.CAUTION),
+    Tone.HELP: ("» ", styles.HEADING),
+    Tone.NOTE: ("» ", styles.HEADING),
+}
+OUTCOMES: dict[Outcome, tuple[str, Style]] = {
+    Outcome.EARNED: ("●", styles.GOOD),
+    Outcome.LATER: ("◐", styles.CAUTION),
+    Outcome.SHOWN: ("×", styles.MUTED),
+    Outcome.MISSED: ("×", styles.BAD),
+    Outcome.SKIPPED: ("-", styles.MUTED),
+    Outcome.UNTRIED: ("○", styles.MUTED),
+}
+
+
+def content(parts: Iterable[Content], described: bool = False) -> Iterator[RenderableType]:
+    """With `described`, each plot is followed by a sentence that says what it shows."""
+    for part in parts:
+        if isinstance(part, Passage):
+            yield prose(part)
+            continue
+        from tutor.render.figures import describe, draw
+
+        yield draw(part)
+        if described and (sentence := describe(part)):
+            yield Text(sentence)
+
+
+def given(figures: Sequence[Figure]) -> list[Content]:
+    """A question's figures stand side by side where they fit, to leave room for the question."""
+    return [Beside(tuple(figures))] if figures else []
+
+
+def options(texts: Sequence[Passage], picked: str = "") -> Group:
+    """Choices by letter, with those whose letters are in `picked` marked."""
+    rows = []
+    for letter, text in zip(ascii_lowercase, texts, strict=False):
+        is_picked = letter in picked
+        label = Text(
+            f"{'▶' if is_picked else ' '} {letter}) ", styles.HEADING if is_picked else styles.ACCENT
+        )
+        rows.append(Hanging(label, prose(text), styles.STRONG if is_picked else None))
+    return Group(*rows)
+
+
+def feedback(said: Feedback, symbol: bool = True) -> RenderableType:
+    """The verdict and its message. The caller places `said.detail`."""
+    mark, style = _TONES[said.tone]
+    body = prose(said.message or Passage(""), lead=Text(said.lead, style) if said.lead else None)
+    if said.span:
+        line, carets = said.span.underlined()
+        body = Group(body, Text(f"  {line}", no_wrap=True), Text(f"  {carets}", style, no_wrap=True))
+    return Hanging(Text(mark, style), body) if symbol else body
+
+
+def summary(done: Summary) -> RenderableType:
+    possible = len(done.results)
+    if not possible:
+        return Text("That is the end. There were no questions.")
+    score = Text.assemble(
+        (f"{done.earned} of {possible} points", styles.STRONG), "  ", meter(done.earned, possible, 20)
+    )
+    rows: list[RenderableType] = []
+    for result in done.results:
+        mark, style = OUTCOMES[result.outcome]
+        left = Text.assemble(
+            (mark, style), " ", in_words(result.question), ("  " + result.heading, styles.MUTED)
+        )
+        rows.append(Spread(left, Text(result.outcome.value, style + Style(bold=False))))
+    parts: list[RenderableType] = [score, Group(*rows)]
+    if done.mistakes:
+        counted = (
+            in_words(name) + (f" ({count} times)" if count > 1 else "") for name, count in done.mistakes
+        )
+        parts.append(Text.assemble(("Watch for: ", styles.STRONG), "; ".join(counted), "."))
+    return spaced(parts)
+
+
+def in_words(name: str) -> str:
+    return name.replace("-", " ").replace("_", " ")

@@ -1,0 +1,80 @@
+"""A learner's progress: the `Recorder` that keeps it in SQLite."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from tutor.quiz.records import Attempt, Bookmark, Draw, Verdict
+from tutor.store.database import Database
+
+_ATTEMPT = [field.name for field in fields(Attempt)]
+_BOOKMARK = [field.name for field in fields(Bookmark)]
+
+
+def default_path() -> Path:
+    return user_data_path("regression-tutor", appauthor=False) / "progress.sqlite3"
+
+
+class Store(Database):
+    """Attempts are only ever added, so copies of the tutor that run at once cannot undo each other's."""
+
+    def record(self, attempt: Attempt, tables: str) -> None:
+        with self.writing() as connection:
+            connection.execute("INSERT OR IGNORE INTO drawn (tables) VALUES (?)", [tables])
+            connection.execute(
+                f"INSERT INTO attempts ({', '.join(_ATTEMPT)}, drawn)"
+                f" SELECT {_slots(_ATTEMPT)}, id FROM drawn WHERE tables = :tables",
+                vars(attempt) | {"tables": tables},
+            )
+
+    def attempts(
+        self, course: str | None = None, lesson: str | None = None, question: str | None = None
+    ) -> Sequence[Attempt]:
+        wanted = {"course": course, "lesson": lesson, "question": question}
+        given = {column: value for column, value in wanted.items() if value is not None}
+        where = " AND ".join(["1", *(f"{column} = ?" for column in given)])
+        query = f"SELECT {', '.join(_ATTEMPT)} FROM attempts WHERE {where} ORDER BY number"
+        with self.reading(query, *given.values()) as rows:
+            return [_attempt(dict(zip(_ATTEMPT, row, strict=True))) for row in rows]
+
+    def earned(self, course: str) -> set[tuple[str, str]]:
+        query = "SELECT DISTINCT lesson, question FROM attempts WHERE course = ? AND verdict = ?"
+        with self.reading(query, course, Verdict.CORRECT) as rows:
+            return set(rows)
+
+    def keep(self, bookmark: Bookmark) -> None:
+        with self.writing() as connection:
+            connection.execute(
+                f"REPLACE INTO bookmarks ({', '.join(_BOOKMARK)}) VALUES ({_slots(_BOOKMARK)})",
+                vars(bookmark) | {"draws": json.dumps(bookmark.draws)},
+            )
+
+    def bookmark(self, course: str, lesson: str) -> Bookmark | None:
+        query = f"SELECT {', '.join(_BOOKMARK)} FROM bookmarks WHERE course = ? AND lesson = ?"
+        with self.reading(query, course, lesson) as rows:
+            return _bookmark(dict(zip(_BOOKMARK, rows[0], strict=True))) if rows else None
+
+    def visited(self, course: str) -> Mapping[str, bool]:
+        with self.reading(
+            "SELECT lesson, finished FROM bookmarks WHERE course = ? ORDER BY number", course
+        ) as rows:
+            return {lesson: bool(finished) for lesson, finished in rows}
+
+
+def _attempt(row: dict[str, Any]) -> Attempt:
+    row["verdict"] = Verdict(row["verdict"])
+    return Attempt(**row)
+
+
+def _bookmark(row: dict[str, Any]) -> Bookmark:
+    row["finished"] = bool(row["finished"])
+    row["draws"] = {name: Draw(*draw) for name, draw in dict(json.loads(row["draws"])).items()}
+    return Bookmark(**row)
+
+
+def _slots(names: Sequence[str]) -> str:
+    return ", ".join(f":{name}" for name in names)

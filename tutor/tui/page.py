@@ -1,0 +1,121 @@
+"""What every screen shares: a title bar, a line of keys, scrolling, help and the way back."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import ClassVar
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.geometry import Region
+from textual.screen import Screen
+
+from tutor.render import styles
+from tutor.render.console import READING_WIDTH, Terminal
+from tutor.render.layout import Spread
+from tutor.tui.sheet import Lines, Placed, Sheet, Window
+
+SMALLEST = (50, 14)
+MARGIN = 2
+SCROLL_KEYS = "up, down, pgup, pgdn"
+
+Key = tuple[str, str]  # its name, and what it does
+
+terminal = cache(Terminal)
+
+
+class Page(Screen[None], inherit_bindings=False):
+    """A subclass says what to draw; `redraw` is called after anything that may change it."""
+
+    AUTO_FOCUS = ""
+    GUIDE: ClassVar[Sequence[Key]] = ()
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "scroll(-1, 0)"),
+        Binding("down", "scroll(1, 0)"),
+        Binding("pageup", "scroll(0, -1)"),
+        Binding("pagedown", "scroll(0, 1)"),
+        Binding("f1,question_mark", "help"),
+        Binding("escape", "leave"),
+        Binding("ctrl+l", "repaint"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sheet, self.window = Sheet(), Window()
+
+    def heading(self) -> tuple[Text, Text]:
+        """The two ends of the title bar."""
+        raise NotImplementedError
+
+    def keys(self) -> Sequence[Key]:
+        """For the bottom line, the most needed first: those that do not fit are left off."""
+        raise NotImplementedError
+
+    def body(self, area: Region) -> Iterable[Placed]:
+        raise NotImplementedError
+
+    def take(self, text: str) -> bool:
+        """Take typed text, if this page has a box for it."""
+        return False
+
+    def compose(self) -> ComposeResult:
+        yield self.sheet
+
+    def on_mount(self) -> None:
+        self.redraw()
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        width, height = self.app.size
+        if width < SMALLEST[0] or height < SMALLEST[1]:
+            advice = f"This window is too small. Make it at least {SMALLEST[0]} by {SMALLEST[1]},"
+            blocks = [Placed(0, 0, self.lines(f"{advice} or press Ctrl+C and run: tutor --plain", width))]
+        else:
+            blocks = [
+                Placed(1, 0, self.lines(Spread(*self.heading()), width - 2)),
+                *self.body(Region(MARGIN, 2, width - 2 * MARGIN, height - 3)),
+                Placed(1, height - 1, self.lines(_key_line(self.keys(), width - 2), width - 2)),
+            ]
+        self.sheet.show(blocks, height)
+
+    def lines(self, renderable: RenderableType, width: int) -> Lines:
+        return terminal().lines(renderable, width)
+
+    def scrolled(self, lines: Lines, area: Region, keys: str = SCROLL_KEYS) -> Placed:
+        return Placed(area.x, area.y, self.window.view(lines, area.height, keys, terminal().is_ascii))
+
+    def action_scroll(self, lines: int, pages: int) -> None:
+        self.window.scroll(lines, pages)
+        self.redraw()
+
+    async def action_help(self) -> None:
+        from tutor.tui.help import HelpPage
+
+        await self.app.push_screen(HelpPage(self.GUIDE))
+
+    async def action_leave(self) -> None:
+        if len(self.app.screen_stack) > 2:  # Textual's own blank screen lies under our first
+            await self.app.pop_screen()
+        else:
+            self.app.exit()
+
+    def action_repaint(self) -> None:
+        self.refresh()
+
+
+def centred(area: Region, width: int = READING_WIDTH) -> Region:
+    width = min(width, area.width)
+    return Region(area.x + (area.width - width) // 2, area.y, width, area.height)
+
+
+def _key_line(keys: Sequence[Key], width: int) -> Text:
+    line = Text(no_wrap=True)
+    gap = " " * (3 if sum(len(name) + len(action) + 4 for name, action in keys) - 3 <= width else 2)
+    for name, action in keys:
+        if line.cell_len + len(name) + 1 + len(action) <= width:
+            line.append(name, styles.HEADING).append(f" {action}{gap}")
+    line.rstrip()
+    return line

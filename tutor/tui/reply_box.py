@@ -1,0 +1,38 @@
+"""The one-line box in which a learner types."""
+
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.geometry import Region
+from textual.widgets import Input
+
+from tutor.errors import printable
+
+MAX_TYPED = 1001  # one past what the marker reads, so that a long paste is refused and never cut to fit
+
+
+class ReplyBox(Input):
+    """It does not blink, so an idle screen sends nothing."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "screen.submit")]
+
+    def __init__(self) -> None:
+        super().__init__(compact=True, select_on_focus=False)
+        self.cursor_blink = False
+        self.display = False
+
+    def place(self, region: Region | None) -> None:
+        """Show the box there and give it the keys, or hide it."""
+        self.display = region is not None
+        if region:
+            self.styles.offset, self.styles.width = region.offset, region.width
+        self.screen.set_focus(self if region else None, scroll_visible=False)
+
+    def fill(self, text: str = "") -> None:
+        self.value = printable(text)
+        self.cursor_position = len(self.value)
+
+    def take(self, text: str) -> bool:
+        if self.display and (room := MAX_TYPED - len(self.value) + len(self.selected_text)) > 0:
+            self.replace(printable(text.strip("\r\n")[:room]).replace("\n", " "), *self.selection)
+        return self.display
