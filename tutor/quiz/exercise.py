@@ -4,6 +4,7 @@ import json
 import os
 from datetime import UTC, datetime
 
+from tutor.course.passage import Passage
 from tutor.course.question import Question
 from tutor.errors import TutorError, printable
 from tutor.quiz.dealer import Dealer
@@ -44,7 +45,7 @@ class Exercise:
             return not_marked(error)
         if not mark.is_right:
             self._record(Verdict.WRONG, reply, mark.mistake)
-            return Feedback(Tone.WRONG, "Not yet.", mark.message or verbatim("Try again, or ask for a hint."))
+            return Feedback(Tone.WRONG, "Not yet.", mark.message or _no_diagnosis(reply))
         explanation = self.problem.explanation
         self._record(Verdict.CORRECTED if self.has_tried(self.problem) else Verdict.CORRECT, reply)
         return Feedback(Tone.CORRECT, "Correct.", mark.message, explanation, settles=True)
@@ -98,3 +99,7 @@ class Exercise:
         self._recorder.record(attempt, json.dumps(tables))
         if verdict.closes:
             self.closed_by = self.closed_by or attempt
+
+
+def _no_diagnosis(reply: str) -> Passage:
+    return verbatim(f"{reply if len(reply) <= 20 else 'That'} is not it. Try again, or ask for a hint.")

@@ -47,6 +47,11 @@ class Walk:
         """Whether a question is waiting for its answer."""
         return self.exercise is not None and self.exercise.closed_by is None
 
+    @property
+    def right_reply(self) -> str:
+        """What the learner answered this question with, if they have."""
+        return self.exercise.closed_by.reply if self.exercise and self.exercise.closed_by else ""
+
     def view(self) -> View | Summary:
         """What to show now. The place and the numbers are kept before anyone sees them."""
         view: View | Summary

@@ -55,7 +55,7 @@ def spaced(renderables: Iterable[RenderableType]) -> Group:
 
 def meter(done: int, possible: int, width: int = 10) -> Text:
     filled = max(done * width // possible, min(done, 1)) if possible else 0
-    return Text.assemble(("█" * filled, styles.ACCENT), ("░" * (width - filled), styles.MUTED))
+    return Text.assemble(("■" * filled, styles.ACCENT), ("-" * (width - filled), styles.MUTED))
 
 
 def problem(error: TutorError) -> Text:

@@ -129,7 +129,7 @@ class _Column:
                 continue
             first, *rest = group
             if first.type in ("text", "softbreak"):
-                first = Token("text", "", 0, content=first.content.lstrip())
+                first = Token("text", "", 0, content=first.content.lstrip(), meta=first.meta)
             parts.append(self.wrapped([first, *rest]))
         return _joined(parts)
 

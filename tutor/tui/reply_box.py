@@ -21,6 +21,10 @@ class ReplyBox(Input):
         self.cursor_blink = False
         self.display = False
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Leave the scrolling keys, Ctrl+C and the clipboard to the page and the terminal."""
+        return not action.startswith(("scroll_", "page_")) and action not in ("copy", "cut", "paste")
+
     def place(self, region: Region | None) -> None:
         """Show the box there and give it the keys, or hide it."""
         self.display = region is not None

@@ -75,7 +75,7 @@ class StepView:
             ask = [*ask, *self.page.lines(dialogue.options(prompt.options, picked), side.width)]
         said, detail = self._said(side.width), self._content("detail", lambda: self.detail, side.width - 2)
         bar = self.page.lines(Text("┃ ", styles.ACCENT), 2)[0]
-        detail = [[*bar, *line] for line in detail]
+        detail = tuple([*bar, *line] for line in detail)
         keys = "pgup, pgdn" if prompt.options else SCROLL_KEYS
 
         below = [*said, *detail]
@@ -93,6 +93,8 @@ class StepView:
                 self.page.window.top = start
         self._is_detail_new = False
 
+        if ask and needed + (0 if columns.is_split else len(scrolling) + 1) < side.height:
+            ask = [*ask, []]
         height = main.height if columns.is_split else min(len(scrolling), main.height - needed - 1)
         yield self.page.scrolled(scrolling, main._replace(height=height), keys)
         y = side.y if columns.is_split else side.y + height + bool(height)

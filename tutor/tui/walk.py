@@ -136,7 +136,8 @@ class WalkPage(Page):
             yield Placed(
                 *areas.contents.offset, self.lines(self._contents(area.height), areas.contents.width)
             )
-        words = self.box.value.lower().replace(",", " ").split()
+        reply = self.box.value or (self.walk.right_reply if self.view.prompt else "")
+        words = reply.lower().replace(",", " ").split()
         yield from self.view.place(areas, picked="".join(word for word in words if len(word) == 1))
 
     @property
@@ -217,9 +218,9 @@ class WalkPage(Page):
     def _reset_box(self) -> None:
         prompt = self.view.prompt
         self.box.fill(prompt.start if prompt and self.is_open else "")
-        self.box.placeholder = (
-            terminal().spelt(prompt.instruction) if prompt and self.is_open else "Enter goes on"
-        )
+        advice = prompt.instruction if prompt and self.is_open else "Enter goes on"
+        given = f"{self.walk.right_reply}   " if prompt and self.walk.right_reply else ""
+        self.box.placeholder = terminal().spelt(f" {given}{advice}")
 
     def _contents(self, height: int) -> Group:
         """The pages, for a screen wide enough to list them."""
