@@ -17,7 +17,9 @@ from tutor.engine.table import Numbers, Table
 
 NIST = files("scipy") / "stats" / "tests" / "data" / "nist_anova"
 # The last three hold values such as 1000000000000.4, whose own rounding leaves about 4.4 digits.
-DIGITS = {"AtmWtAg": 10, "SiRstv": 10} | {f"SmLs0{number}": 10 if number < 7 else 4 for number in range(1, 10)}
+DIGITS = {"AtmWtAg": 10, "SiRstv": 10} | {
+    f"SmLs0{number}": 10 if number < 7 else 4 for number in range(1, 10)
+}
 DEGREES = [1, 2, 5, 30, 331, 10**4, 10**7]
 
 

@@ -19,12 +19,44 @@ from tutor.errors import TutorError
 
 quickly = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 
-ATOMS = ["g", "h", "x", "d", "y", ".", "0", "1", "2", "1e300", '"a"', "Sum", "[1, 2]", "[]", "`x`", "Intercept"]
+ATOMS = [
+    "g",
+    "h",
+    "x",
+    "d",
+    "y",
+    ".",
+    "0",
+    "1",
+    "2",
+    "1e300",
+    '"a"',
+    "Sum",
+    "[1, 2]",
+    "[]",
+    "`x`",
+    "Intercept",
+]
 WRAPPERS = ["({})", "-{}", "not {}", "I({})", "C({})", "log({})", "center({})", "lower({})", "[{}]", "f({})"]
 JOINS = [f"{{}} {operator} {{}}" for operator in ("+", "-", "*", ":", "/", "^", ">", "==", "=", "~", "and")]
 JOINS += ["C({}, {})", "cut({}, {})", "C(g, {}({}))", "C({}, levels={})", "{} if d else {}"]
-TERMS = ["g", "h", "x", "d", "C(x)", "I(x^2)", "I(x > 1)", "center(x)", "cut(x, [1])", "0", "I(0)", "I(1 - d)"]
-TERMS += [f"C(g, {coding})" for coding in ("Weighted", "OneHot", "Poly", "[0, 0]", "[1e9, 1e-9]", "[1e200, 1]")]
+TERMS = [
+    "g",
+    "h",
+    "x",
+    "d",
+    "C(x)",
+    "I(x^2)",
+    "I(x > 1)",
+    "center(x)",
+    "cut(x, [1])",
+    "0",
+    "I(0)",
+    "I(1 - d)",
+]
+TERMS += [
+    f"C(g, {coding})" for coding in ("Weighted", "OneHot", "Poly", "[0, 0]", "[1e9, 1e-9]", "[1e200, 1]")
+]
 NUMBERS = [0, 0, 1, 1, 2, -3.5, 1e-49, 1e9, 1e9 + 1, 1e49, 1e-200, 1e308, None]
 
 

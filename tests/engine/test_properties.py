@@ -29,7 +29,9 @@ def tables(draw, rows=(25, 60, 200)):
     rng, n = np.random.default_rng(draw(st.integers(0, 999))), draw(st.sampled_from(rows))
 
     def levels(names):
-        return rng.permutation([*names, *rng.choice(names, n - len(names), p=rng.dirichlet([6] * len(names)))])
+        return rng.permutation(
+            [*names, *rng.choice(names, n - len(names), p=rng.dirichlet([6] * len(names)))]
+        )
 
     band = levels([0, 1, 2])
     columns = {"a": levels(["p", "q", "r"]), "b": levels(["s", "t", "u"]), "c": levels(["v", "w"])}
@@ -40,7 +42,9 @@ def tables(draw, rows=(25, 60, 200)):
 
 
 @st.composite
-def models(draw, names=(*GROUPS, "x", "center(w)"), operators="++**:/", starts=("", "", "0 + "), rows=(25, 200)):
+def models(
+    draw, names=(*GROUPS, "x", "center(w)"), operators="++**:/", starts=("", "", "0 + "), rows=(25, 200)
+):
     """Sometimes singular, and then sometimes pinned by a constraint."""
     first, *others = draw(st.lists(st.sampled_from(names), min_size=1, max_size=3, unique=True))
     right = draw(st.sampled_from(starts)) + first

@@ -235,7 +235,9 @@ def _from_matrix(rows: Sequence[Node], levels: Sequence[str]) -> Coding:
 def _typed_codes(node: Node) -> list[float]:
     numbers, (least, most) = constants(node), CODE_SIZES
     if not all(least <= abs(number) <= most for number in numbers if number):
-        raise TutorError(f"a code must be 0, or between {least:g} and {most:g}", "Rescale it.", span=node.span)
+        raise TutorError(
+            f"a code must be 0, or between {least:g} and {most:g}", "Rescale it.", span=node.span
+        )
     return numbers
 
 

@@ -91,6 +91,13 @@ def comparison_of(model: Model, column: int) -> Comparison | None:
     )
 
 
+def combination_of(model: Model, weights: Mapping[Dimension, Vector]) -> Vector:
+    """The weights on the coefficients that make a comparison, even another model's on this frame."""
+    dimensions: tuple[Dimension, ...] = (*model.groupings, *model.measures, *weights)
+    home = {variable: one for one in dimensions for variable in variables_of(one)}
+    return np.concatenate([_applied(weights, home, block) for block in model.design.blocks])
+
+
 def is_of_observed_means(model: Model, comparison: Comparison) -> bool:
     """Whether every prediction that the comparison uses is the mean of a cell's own rows."""
     if not model.fits_every_mean or comparison.controls:

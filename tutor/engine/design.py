@@ -97,6 +97,11 @@ class Design:
     def block_of(self, column: int) -> Block:
         return next(block for block in self.blocks if column in block.columns)
 
+    def coding_in_use(self, factor: Factor) -> Coding | None:
+        """None for a column of 0s and 1s, and for a factor that every term gives all its columns."""
+        parts = (part for block in self.blocks for part in block.parts if part.variable is factor)
+        return None if all(part.is_in_full for part in parts) else self.codings.get(factor)
+
     def find(self, name: str) -> int:
         """A coefficient's column. Its parts may come in any order; a term of one column may stand for it."""
         if name in self.names:

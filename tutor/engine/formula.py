@@ -7,11 +7,13 @@ from typing import TypeAlias
 
 from tutor.engine.codings import TREATMENT, level_named
 from tutor.engine.parser import parse
-from tutor.engine.syntax import Call, Items, Literal, Name, Node, Operation, names_in, unparse
+from tutor.engine.syntax import Call, Items, Literal, Name, Node, Operation, children, names_in, unparse
 from tutor.engine.table import Labels, Table
 from tutor.errors import Span, TutorError, pointing_at
 
 MAX_TERMS = 500
+
+_FACTOR_MARKS = ("C", "factor")
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,18 @@ class Formula:
 
 def label_of(node: Node) -> str:
     return node.name if isinstance(node, Name) else unparse(node)
+
+
+def columns_in(node: Node) -> list[str]:
+    """The columns that a parsed formula reads, known before the data are. A coding's name is not one.
+
+    >>> columns_in(parse('log(y) ~ C(g, Sum) * x'))
+    ['y', 'g', 'x']
+    """
+    if isinstance(node, Name):
+        return [node.name]
+    is_coded = isinstance(node, Call) and node.function.name in _FACTOR_MARKS
+    return [name for child in children(node)[: 1 if is_coded else None] for name in columns_in(child)]
 
 
 def term_name(term: Term) -> str:
@@ -190,7 +204,7 @@ class _Expander:
         raise TutorError("this is not a term", remedy, span=node.span)
 
     def _predictor(self, node: Name | Call) -> Predictor:
-        if not isinstance(node, Call) or node.function.name not in ("C", "factor"):
+        if not isinstance(node, Call) or node.function.name not in _FACTOR_MARKS:
             is_text = self._is_text(node)
             return Predictor(node, is_text, is_text=is_text)
         options = {key.name: value for key, value in node.keywords}

@@ -1,6 +1,5 @@
 """The data of one fit: its complete rows, its variables, and their reduction to cells."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -178,11 +177,16 @@ def _product(term: Term, variables: Mapping[Predictor, Variable]) -> Product:
 
 def _multiply(product: Product) -> Vector:
     first, *others = sorted(product, key=lambda measure: measure.name)
-    with np.errstate(all="ignore"):
-        values: Vector = math.prod((other.values for other in others), start=first.values)
+    name, values = first.name, _in_range(first.name, first.values)
+    for other in others:
+        name = f"{name}:{other.name}"
+        values = _in_range(name, values * _in_range(other.name, other.values))
+    return values
+
+
+def _in_range(name: str, values: Vector) -> Vector:
     size = max(-values.min(), values.max())
     if size and not MAGNITUDES[0] < size < MAGNITUDES[1]:
-        name = ":".join(measure.name for measure in (first, *others))
         remedy = f"Change its units, to bring it between {MAGNITUDES[0]} and {MAGNITUDES[1]}."
         raise TutorError(f"{name} is too {'small' if size < 1 else 'large'} to fit", remedy)
     return values

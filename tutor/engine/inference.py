@@ -66,10 +66,11 @@ class Covariance:
 
     def test(self, combination: Vector, constant: float = 0.0) -> TTest:
         """Test weights on the coefficients, plus a constant, against zero."""
-        reach = combination @ self.model.solution.root
+        used = np.flatnonzero(combination)
+        reach = combination[used] @ self.model.solution.root[used]
         variance = float(reach @ self.middle @ reach)
         is_noise = variance <= self._noise * (reach @ reach) or self.model.solution.fixes(combination)
-        estimate = total([*(combination * self.model.estimates)[combination != 0], constant])
+        estimate = total([*(combination * self.model.estimates)[used], constant])
         return TTest(estimate, 0.0 if is_noise else math.sqrt(variance), self.df)
 
     def wald(self, directions: Matrix, effects: Vector) -> float | None:
@@ -139,19 +140,26 @@ def term_test(model: Model, block: Block, spread: Covariance | None = None) -> F
     spread = spread or covariance(model)
     if model.constraints:
         raise TutorError("a constrained model has no test for a whole term", "Compare two models instead.")
-    problem = model.problem
-    rest = problem.x[
-        :, [c for b in model.design.blocks if not set(block.term) <= set(b.term) for c in b.columns]
-    ]
-    if block.term and model.solution.has_constant:  # so that `0 + g` asks what `g` asks, as R² does
-        rest = np.column_stack([problem.constant, rest])
-    basis = factorise(np.hstack([rest, problem.x[:, block.columns]]))
-    directions = basis.q[:, basis.kept[: rest.shape[1]].sum() :]  # those that only this term adds
-    y = problem.y if block.term and model.solution.has_constant else problem.whole_y
-    effects = directions.T @ y
+    # So that `0 + g` asks what `g` asks, the constant comes first wherever the columns can make it.
+    problem, after_constant = model.problem, bool(block.term) and model.solution.has_constant
+    directions, y = _added_by(model, block, after_constant), problem.y if after_constant else problem.whole_y
+    effects = (y @ problem.x @ model.solution.root) @ directions
     effects[np.abs(effects) < 1e-13 * np.linalg.norm(y)] = 0
-    f = spread.wald(model.solution.root.T @ (problem.x.T @ directions), effects)
-    return FTest(f, len(effects), spread.df, float(effects @ effects))
+    return FTest(spread.wald(directions, effects), len(effects), spread.df, float(effects @ effects))
+
+
+def _added_by(model: Model, block: Block, after_constant: bool) -> Matrix:
+    """Orthonormal directions, in the model's basis, that a term adds to those that do not contain it."""
+    x, root, own = model.problem.x, model.solution.root, list(block.columns)
+    above = [c for other in model.design.blocks if set(block.term) < set(other.term) for c in other.columns]
+    if model.formula.intercept and not model.solution.omitted.any():
+        # A column's row of `root` is at right angles to all other columns, so those need no work.
+        return np.asarray(np.linalg.qr(root[above + own].T)[0][:, len(above) :])
+    rest = np.delete(x, above + own, axis=1)
+    if after_constant:
+        rest = np.column_stack([model.problem.constant, rest])
+    basis = factorise(np.hstack([rest, x[:, own]]))
+    return np.asarray(root.T @ (x.T @ basis.q[:, basis.kept[: rest.shape[1]].sum() :]))
 
 
 def _clustered(model: Model, kind: str) -> Covariance:

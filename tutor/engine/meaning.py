@@ -160,7 +160,9 @@ def _compared(subject: str, gaps: Sequence[tuple[Vector, Groups]], noun: str) ->
 
 def _gap(of: str, contrast: Contrast) -> str:
     """A contrast as a noun, for another to compare."""
-    return f"({contrast.plus} - {contrast.minus}) {f'difference in the {of}' if of else 'gap'}"
+    sides = [str(contrast.plus), str(contrast.minus)]
+    pair = (" - " if all(side.isalnum() for side in sides) else " minus ").join(sides)
+    return f"({pair}) difference in the {of}" if of else f"({pair}) gap"
 
 
 def _difference(of: str, contrast: Contrast, noun: str) -> str:

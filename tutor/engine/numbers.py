@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 _NOISE = 1e-12
 _LARGEST_PLAIN, _SMALLEST_PLAIN = 1e15, 1e-4
 _LARGEST_DENOMINATOR = 100
+_SMALLEST_P = 0.001
 
 
 def same(a: float, b: float) -> bool:
@@ -64,6 +65,15 @@ def show(value: float, decimals: int | None = None) -> str:
     near = rounded(value, places)
     text = f"{near:.{places}f}"
     return text.rstrip("0").rstrip(".") if decimals is None and same(near, value) else text
+
+
+def show_p(p: float) -> str:
+    """Write a p-value.
+
+    >>> show_p(0.0391), show_p(1e-9)
+    ('0.039', '<0.001')
+    """
+    return f"<{_SMALLEST_P}" if p < _SMALLEST_P / 2 else show(p, 3)
 
 
 def show_fraction(value: float) -> str:

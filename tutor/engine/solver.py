@@ -42,7 +42,9 @@ class Basis:
     null: Matrix  # a row for each omitted column: weights on the columns that give zero
 
     def coefficients(self, y: Vector) -> Vector:
-        return self.root @ (self.q.T @ y)
+        found = self.root @ (self.q.T @ y)
+        noise = _ROUNDING * np.linalg.norm(y) * np.linalg.norm(self.root, axis=1)
+        return np.where(np.abs(found) < noise, 0.0, found)
 
     def residual(self, y: Vector) -> Vector:
         return y - self.q @ (self.q.T @ y)

@@ -56,7 +56,7 @@ def evaluate(node: Node, table: Table, centres: dict[Node, float]) -> Column:
                 return Numbers(np.full(len(table), value))
             case Call(Name("center"), (inner,), ()):
                 values = numbers_of(inner, table, centres)
-                return Numbers(values - centres.setdefault(inner, float(values.mean())))
+                return _apply(lambda x: x - centres.setdefault(inner, float(x.mean())), node, table, values)
             case Call(Name("cut"), (inner, Items() as breaks), ()):
                 return _bins(numbers_of(inner, table, centres), sorted(set(constants(breaks))))
             case Call(Name("lower"), (inner,), ()):

@@ -1,0 +1,47 @@
+"""`tutor fit`: read a file, fit a formula, and print what it found."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from tutor.engine.analysis import Request, analyse
+from tutor.files.read import read_table
+
+QUIET_SECONDS = 0.3  # a shorter read shows no progress
+
+
+def fit_file(path: Path, request: Request, missing: Sequence[str], as_json: bool) -> None:
+    with _progress() as report:
+        table = read_table(path, missing=missing or None, wanted=request.columns, on_progress=report)
+    analysis = analyse(request, table)
+    # Each form is imported only when it is wanted: Rich takes longer to load than a small fit takes to run.
+    if as_json:
+        from tutor.plain.fit_json import to_json
+
+        print(to_json(analysis))
+    else:
+        from tutor.render.console import Terminal
+        from tutor.render.figures import draw
+        from tutor.render.fit_report import fit_report
+
+        Terminal().say(draw(fit_report(analysis)))
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[float], None]]:
+    """Show how much has been read on a terminal's stderr, and wipe it at the end."""
+    is_terminal, due, shown = sys.stderr.isatty(), time.monotonic() + QUIET_SECONDS, ""
+
+    def report(fraction: float) -> None:
+        nonlocal shown
+        if is_terminal and time.monotonic() >= due and (text := f"Reading {fraction:.0%}") != shown:
+            shown = text
+            print(f"\r{shown}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield report
+    finally:
+        if shown:
+            print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)
