@@ -14,7 +14,7 @@ from tutor.engine.table import Table
 from tutor.errors import TutorError, suggest
 
 # In the order of their cost to import: a lesson pays for figures only once it draws one.
-MODULES = ("models", "arithmetic", "numbers", "tables", "plots")
+MODULES = ("models", "arithmetic", "numbers", "tables", "plots", "labs")
 SUPPLIED = "lookup"  # a parameter that the evaluator fills in: the lesson's own names
 
 _KINDS = {

@@ -8,6 +8,7 @@ from rich.style import Style
 from rich.text import Text
 
 from tutor.course.figure import Beside, Figure
+from tutor.course.invitation import Invitation
 from tutor.course.passage import Passage
 from tutor.course.scope import Content
 from tutor.quiz.feedback import Feedback, Tone
@@ -39,11 +40,19 @@ def content(parts: Iterable[Content], described: bool = False) -> Iterator[Rende
         if isinstance(part, Passage):
             yield prose(part)
             continue
+        if isinstance(part, Invitation):
+            yield _call_out(part, "Type lab to open it." if described else "Press F5 to open it.")
+            continue
         from tutor.render.figures import describe, draw
 
         yield draw(part)
         if described and (sentence := describe(part)):
             yield Text(sentence)
+
+
+def _call_out(invitation: Invitation, how: str) -> RenderableType:
+    text = Text.assemble(("Try it in the lab. ", styles.HEADING), f"{invitation} ", (how, styles.STRONG))
+    return Hanging(Text("┃ ", styles.ACCENT), text, repeat=True)
 
 
 def given(figures: Sequence[Figure]) -> list[Content]:

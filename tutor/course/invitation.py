@@ -1,0 +1,42 @@
+"""A lesson's invitation to the lab: a model, and the moves or games to try on it."""
+
+from dataclasses import dataclass, field
+
+from tutor.course.figure import Note
+from tutor.engine.model import Model
+
+MOVES = {
+    "baseline": "choose another baseline",
+    "coding": "try another coding",
+    "intercept": "turn the intercept off and on",
+    "terms": "add or drop a term",
+    "factor": "treat a number as a factor",
+    "centre": "centre a number",
+    "formula": "edit the formula",
+    "constrain": "add a constraint",
+    "rows": "change the data",
+}
+GAMES = {
+    "squares": "move the predictions until the sum of squares is as small as it can be",
+    "slide": "slide the constant, and see whether the fit notices",
+    "grow": "grow one group, and see which average follows it",
+    "shuffle": "shuffle the labels, and see how big a gap chance can make",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Invitation(Note):
+    """With no `offers`, everything is offered."""
+
+    model: Model = field(kw_only=True)
+    offers: tuple[str, ...] = ()
+
+
+def invite(model: Model, offers: tuple[str, ...]) -> Invitation:
+    moves = [MOVES[name] for name in offers if name in MOVES]
+    sentences = [GAMES[name] for name in offers if name in GAMES]
+    if moves or not offers:
+        *first, last = moves or ["change one thing about this model"]
+        sentences.append(f"{', '.join(first)}{' or ' * bool(first)}{last}, and watch what moves")
+    text = " Or ".join(f"{sentence}." for sentence in sentences)
+    return Invitation((text[0].upper() + text[1:],), model=model, offers=offers)
