@@ -9,12 +9,13 @@ from tutor.engine import readings
 from tutor.engine.frame import Groups
 from tutor.engine.inference import Covariance
 from tutor.engine.model import Model
-from tutor.engine.numbers import same, show, total
+from tutor.engine.numbers import rounded, same, show, spell, total
 from tutor.engine.quantity import Quantity
 from tutor.engine.summaries import row_numbers
 from tutor.engine.table import Value, Vector
 
 MOST_TERMS = 24
+_MOST_DECIMALS = 4
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -36,6 +37,12 @@ def not_identified(number: Number) -> Number:
 def signed(number: Number) -> Number:
     """A step up or down."""
     return number.written(f"+{number.text}") if number.value > 0 else number
+
+
+def in_full(number: Number) -> Number:
+    """A step in a hand calculation keeps its last decimals if they are few, so that the steps add up."""
+    short = rounded(number.value, _MOST_DECIMALS)
+    return number.written(spell(short)) if abs(short) < 1e6 and same(short, number.value) else number
 
 
 def where(groups: Groups, group: int) -> dict[str, Value]:
@@ -64,7 +71,7 @@ def row_parts(model: Model, row: int) -> tuple[Number, Number, Number]:
     predicted = prediction(model, at, model.design_rows(slice(row, row + 1))[0])
     miss = total([float(model.outcome.values[row]), -predicted.value]) if model.sse else 0.0
     residual = Number.of(miss, readings.Residual(model, int(row_numbers(model.frame)[row])))
-    return predicted, residual, also(Number.of(miss**2), residual)
+    return predicted, residual, also(in_full(Number.of(miss**2)), residual)
 
 
 def interval(spread: Covariance, column: int) -> tuple[Number, Number]:

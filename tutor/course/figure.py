@@ -1,4 +1,4 @@
-"""What every figure is: a frozen description, which `render` draws. Tabular ones are all made of these parts."""
+"""What every figure is: a frozen description, which `render` draws. Tables are made of the parts here."""
 
 from dataclasses import dataclass, fields, replace
 from typing import Literal, Self, TypeAlias
@@ -35,7 +35,7 @@ class Figure(Part):
 
 @dataclass(frozen=True, eq=False)
 class Number(Part):
-    """A quantity as it is written. `blank` stands in when it is asked for, or when one that it `reveals` is."""
+    """A quantity as it is written. `blank` stands in when it, or one that it `reveals`, is asked for."""
 
     quantity: Quantity
     text: str
@@ -85,14 +85,16 @@ class Note(Figure):
 
 
 Cell: TypeAlias = str | Number | Note
+Rows: TypeAlias = tuple[tuple[Cell, ...], ...]
 
 
 @dataclass(frozen=True)
 class Column:
-    """Numbers line up on their decimal points. Prose takes the width that is left; a question leaves it out."""
+    """Numbers line up on their points. Prose takes the width that is left, and a question leaves it out."""
 
     heading: str
     holds: Literal["names", "numbers", "prose"] = "numbers"
+    brief: tuple[str, ...] = ()  # the lines of a narrower heading, for when the grid is too wide
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +106,7 @@ class Grid(Figure):
     """
 
     columns: tuple[Column, ...]
-    rows: tuple[tuple[Cell, ...], ...]
+    rows: Rows
     title: str = ""
     stub: int = 1
     totals: int = 0

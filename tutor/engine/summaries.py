@@ -133,7 +133,7 @@ def count_as_far(values: Vector, observed: float) -> int:
 
 
 def sample_rows(count: int, most: int = MOST_POINTS) -> Indices:
-    """All the rows, or an even spread of them. Golden-ratio steps keep out of time with cycles in the data."""
+    """All the rows, or an even spread of them. Golden-ratio steps avoid any cycle in the data."""
     if count <= most:
         return np.arange(count)
     edges = np.arange(most + 1) * count // most

@@ -1,23 +1,21 @@
-"""A grid of characters to draw plots on, and the scales that place values on it."""
+"""A grid of characters to draw plots on."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-import numpy as np
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
 from tutor.course.figure import Note
-from tutor.engine.numbers import decimals_for, same, show
-from tutor.engine.table import Indices, Vector
 from tutor.render import styles
 from tutor.render.ascii import to_ascii
-from tutor.render.lines import Line, Space, width_of, wrapped
+from tutor.render.lines import Line, Space, on_the_point, widest, width_of, wrapped
+from tutor.render.scale import Scale
 
 WIDEST_PLOT = 132
+DIGIT_KEY = "A digit counts rows that overlap."
 _WIDEST_NAME = 18
 
 # Where the nearest letter would not tell two marks apart.
@@ -26,69 +24,13 @@ _BRAILLE = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))  # a cell's dots
 _BLANK = Segment(" ")
 
 
-@dataclass(frozen=True)
-class Scale:
-    """Puts `low` in the cell `first` and `high` in the cell `last`, which may be the smaller."""
-
-    low: float
-    high: float
-    first: int
-    last: int
-
-    @classmethod
-    def over(cls, values: Iterable[float], first: int, last: int) -> "Scale":
-        values = list(values)
-        low, high = min(values), max(values)
-        margin = (abs(low) / 10 or 1) if same(low, high) else 0
-        return cls(low - margin, high + margin, first, last)
-
-    def exact(self, value: float) -> float:
-        return self.first + (value - self.low) / (self.high - self.low) * (self.last - self.first)
-
-    def __call__(self, value: float) -> int:
-        # Rounding twice keeps values that differ by noise alone in one cell, even at its very edge.
-        return math.floor(round(self.exact(value), 6) + 0.5)
-
-    def cells(self, values: Vector) -> Indices:
-        exact = self.first + (values - self.low) / (self.high - self.low) * (self.last - self.first)
-        return np.floor(exact.clip(-1e6, 1e6).round(6) + 0.5).astype(np.intp)
-
-    def ticks(self, apart: float) -> list[tuple[int, str]]:
-        """Round values at least so many cells apart, each with its cell.
-
-        >>> Scale(18, 31, 0, 52).ticks(10)
-        [(8, '20'), (28, '25'), (48, '30')]
-        """
-        step = round_step((self.high - self.low) * apart / max(1, abs(self.last - self.first)))
-        counts = range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)
-        if len(counts) < 2 and apart > 1:
-            return self.ticks(apart * 0.7)
-        return [(self(count * step), _tick_text(count * step, step)) for count in counts]
-
-
-def round_step(least: float) -> float:
-    """1, 2 or 5 times a power of ten.
-
-    >>> round_step(130), round_step(0.5)
-    (200.0, 0.5)
-    """
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(size * power for size in (1, 2, 5, 10) if size * power >= least * 0.999)
-
-
-def _tick_text(value: float, step: float) -> str:
-    if 1e-4 <= step < 1e6:
-        return show(value, decimals_for(step * 1.001, 1))
-    digits = 1 + math.floor(math.log10(abs(value) / step + 0.5)) if value else 0
-    return f"{value:.{digits + 1}g}"
-
-
 class Canvas:
     """Later marks cover earlier ones. Whatever falls outside is dropped."""
 
     def __init__(self, space: Space, height: int) -> None:
         self.space, self.width, self.height = space, min(space.width, WIDEST_PLOT), height
         self._cells = [[_BLANK] * self.width for _ in range(height)]
+        self._inked: dict[tuple[int, int], int] = {}  # lines that share a cell both show in it
 
     def put(self, x: int, y: int, mark: str, style: Style | None = None) -> None:
         """One of the plot's own marks. Text goes through `write`."""
@@ -110,11 +52,10 @@ class Canvas:
             for step in range(steps + 1):
                 x, y = x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps
                 dots[math.floor(2 * x + 1), math.floor(4 * y + 2)] = None
-        cells: dict[tuple[int, int], int] = {}
         for x, y in list(dots)[:: 4 if is_dotted else 1]:
-            cells[x // 2, y // 4] = cells.get((x // 2, y // 4), 0) | _BRAILLE[x % 2][y % 4]
-        for (x, y), bits in cells.items():
-            self._set(x, y, Segment(self._dots(bits, is_dotted), style))
+            cell = x // 2, y // 4
+            bits = self._inked[cell] = self._inked.get(cell, 0) | _BRAILLE[x % 2][y % 4]
+            self._set(*cell, Segment(self._dots(bits, is_dotted), style))
 
     def _dots(self, bits: int, is_dotted: bool) -> str:
         if not self.space.is_ascii:
@@ -142,27 +83,20 @@ class Canvas:
                     self._set(x + offset, y, Segment("" if offset else char, style))
                 x += size
 
-    @staticmethod
-    def rows_near(y: int, scale: Scale) -> list[int]:
-        """The rows of a vertical scale, nearest first."""
-        return sorted(range(scale.last, scale.first + 1), key=lambda row: abs(row - y))
-
-    def char_at(self, x: int, y: int) -> str:
-        return self._cells[y][x].text if x < self.width else " "
-
     def is_free(self, x: int, y: int, width: int = 1) -> bool:
         is_inside = 0 <= y < self.height and x >= 0 and x + width <= self.width
         return is_inside and all(cell is _BLANK for cell in self._cells[y][x : x + width])
 
-    def x_axis(self, scale: Scale, corner: int, y: int, title: str) -> None:
-        """A ruler on row y, its numbers on the next, and its title after it."""
-        name = self.space.styled(self.space.cut(title, max(6, self.width - scale.last - 3)), styles.MUTED)
-        self.across(corner, scale.last + 1, y, "─", styles.MUTED)
+    def ruler(self, corner: int, last: int, y: int, title: str) -> None:
+        """A bare horizontal axis that reaches the column `last`, with its title after it."""
+        self.across(corner, last + 1, y, "─", styles.MUTED)
         self.put(corner, y, "└", styles.MUTED)
-        self.write(scale.last + 3, y, name)
-        ticks = scale.ticks(8)
-        longest = max((len(text) for _, text in ticks), default=0)
-        for x, text in scale.ticks(longest + 3) if longest > 5 else ticks:
+        self.write(last + 3, y, [Segment(self.space.cut(title, max(6, self.width - last - 3)), styles.MUTED)])
+
+    def x_axis(self, scale: Scale, corner: int, y: int, title: str) -> None:
+        """A ruler on row y, and its numbers on the next, as many as have room."""
+        self.ruler(corner, scale.last, y, title)
+        for x, text in scale.ticks:
             start = max(0, min(x - len(text) // 2, self.width - len(text)))
             if self.is_free(max(0, start - 1), y + 1, len(text)):
                 self.put(x, y, "┬", styles.MUTED)
@@ -172,9 +106,17 @@ class Canvas:
         """A ruler down the column `corner`, under its title."""
         self.write(0, 0, self.space.styled(self.space.cut(title, self.width), styles.MUTED))
         self.down(corner, scale.last, scale.first, "│", styles.MUTED)
-        for y, text in scale.ticks(2):
+        for y, text in scale.ticks:
             self.put(corner, y, "┤", styles.MUTED)
             self.write(corner - 1 - len(text), y, [Segment(text, styles.MUTED)])
+
+    def side_table(self, columns: Mapping[str, list[Line]]) -> None:
+        """Columns of numbers against the right edge, with their headings on the top row."""
+        edge = self.width
+        for block in reversed(_headed(columns)):
+            for y, line in enumerate(block):
+                self.write(edge - width_of(line), y, line)
+            edge -= widest(block) + 2
 
     def lines(self, *notes: Note) -> list[Line]:
         """The finished plot, with notes beneath."""
@@ -186,9 +128,17 @@ class Canvas:
             self._cells[y][x] = cell
 
 
+def side_table_width(columns: Mapping[str, list[Line]]) -> int:
+    return sum(widest(block) + 2 for block in _headed(columns))
+
+
+def _headed(columns: Mapping[str, list[Line]]) -> list[list[Line]]:
+    return [[[Segment(heading, styles.MUTED)], *on_the_point(cells)] for heading, cells in columns.items()]
+
+
 def corner_for(scale: Scale) -> int:
     """The column of a vertical ruler, which leaves room for its numbers."""
-    return max((len(text) for _, text in scale.ticks(2)), default=0) + 1
+    return max((len(text) for _, text in scale.ticks), default=0) + 1
 
 
 def title_width(title: str, space: Space) -> int:
@@ -197,13 +147,13 @@ def title_width(title: str, space: Space) -> int:
 
 
 def plot_height(space: Space) -> int:
-    """Rows of data in a plot with two axes: more in a wide pane, so that slopes keep their look."""
-    return 10 if space.width < 100 else 14
+    """The most rows of data in a plot with two axes: more in a wide pane, so that slopes keep their look."""
+    return 11 if space.width < 100 else 16
 
 
-def dot(count: int) -> str:
+def dot(count: int, mark: str = "●") -> str:
     """Rows that share a cell are shown as their number."""
-    return "●" if count == 1 else str(count) if count < 10 else "+"
+    return mark if count == 1 else str(min(count, 9))
 
 
 def group_style(index: int) -> Style:

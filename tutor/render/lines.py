@@ -42,7 +42,9 @@ class Space:
     def text(self, text: str) -> str:
         """Text as it will appear, so that it can be measured."""
         text = printable(text).replace("\n", " ")
-        return TIE.join(map(to_ascii, text.split(TIE))) if self.is_ascii else text
+        if not self.is_ascii:
+            return text
+        return TIE.join(map(to_ascii, text.replace("×", "*").split(TIE)))  # an x would read as a variable
 
     def cut(self, text: str, width: int) -> str:
         """Shorten text in the middle, since names often differ only at their ends."""
@@ -81,7 +83,7 @@ def padded(line: Line, width: int, on_left: bool = False) -> Line:
 
 
 def on_the_point(lines: list[Line]) -> list[Line]:
-    """Pad numbers on the right, so that their decimal points line up. A column with fractions is left alone."""
+    """Pad numbers on the right, so that their points line up. A column with fractions is left alone."""
     texts = ["".join(segment.text for segment in line) for line in lines]
     if any("/" in text for text in texts):
         return lines

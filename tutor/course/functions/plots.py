@@ -28,7 +28,7 @@ def plot(m: Model) -> Figure:
 
 
 def residuals(m: Model) -> Figure:
-    """Each row's residual, as a stick from its prediction: `residuals(m)`. Of many rows, a dozen are drawn."""
+    """Each row's residual, as a stick from its prediction: `residuals(m)`. At most 12 are drawn."""
     from tutor.course.plots.sticks import residual_sticks
 
     return residual_sticks(m)

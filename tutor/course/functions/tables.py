@@ -12,7 +12,7 @@ from tutor.errors import TutorError
 
 
 def table(data: Table, *columns: str) -> Figure:
-    """The data with row numbers, or just the first rows if it is long: `table(data)`, `table(data, "g", "y")`."""
+    """The data with row numbers, or the first rows if it is long: `table(data)`, `table(data, "g", "y")`."""
     return _data.table(data, columns)
 
 
@@ -40,7 +40,7 @@ def equation(m: Model) -> Figure:
 
 
 def compare(m: Model, other: Model, *more: Model) -> Figure:
-    """Models' coefficients side by side, with what changed marked, and whether the fit moved: `compare(m1, m2)`."""
+    """Coefficients side by side, with changes marked, and whether the fit moved: `compare(m1, m2)`."""
     models = (m, other, *more)
     if len(models) > _estimates.MOST_MODELS:
         raise TutorError(f"compare takes at most {_estimates.MOST_MODELS} models", "Make two comparisons.")
@@ -53,7 +53,7 @@ def anova(m: Model) -> Figure:
 
 
 def design(m: Model) -> Figure:
-    """The design matrix and any dependence among its columns: `design(m)`. Equal rows collapse, with a count."""
+    """The design matrix and its dependences: `design(m)`. Equal rows collapse, with a count."""
     return _matrices.design(m)
 
 
@@ -68,5 +68,5 @@ def algebra(m: Model) -> Figure:
 
 
 def fwl(m: Model, name: str) -> Figure:
-    """A coefficient rebuilt by Frisch-Waugh-Lovell's three steps, with each row's residuals: `fwl(m, "d")`."""
+    """A coefficient rebuilt by Frisch-Waugh-Lovell's three steps, with the residuals: `fwl(m, "d")`."""
     return _steps.fwl(m, name)

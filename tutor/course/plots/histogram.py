@@ -15,7 +15,7 @@ from tutor.engine.table import Vector
 
 @dataclass(frozen=True, eq=False)
 class Histogram(Figure):
-    """`plural` is what is counted, and the axis spans `ends`. With `has_tails`, bars as far out as the mark stand out."""
+    """`plural` is what is counted. With `has_tails`, the bars as far from zero as the mark stand out."""
 
     title: str
     plural: str

@@ -20,7 +20,7 @@ MOST_LINES = 6
 
 @dataclass(frozen=True, eq=False)
 class Trace(Part):
-    """A group's points, and its fitted line over the range that they cover. `ends` are the line's, in words."""
+    """A group's points, and its fitted line over their range. `ends` says where the line starts and stops."""
 
     name: str
     x: Vector

@@ -56,7 +56,7 @@ def variable_column(variable: Variable) -> Column:
 
 def variable_cell(variable: Variable, row: int) -> Cell:
     if isinstance(variable, Factor):
-        return variable.levels[variable.codes[row]]
+        return variable.levels[int(variable.codes[row])]
     return _datum(float(variable.values[row]))
 
 
@@ -79,7 +79,7 @@ def cells(model: Model, with_fit: bool) -> Figure:
     factors = model.factors
     if len(factors) == 2 and not with_fit and len(factors[1].levels) <= MOST_ACROSS:
         return _two_way(model, *factors)
-    groups, found = model.groups, _found(model)
+    groups, found = model.groups, _found(model, MOST_CELLS)
     fitted = model.fitted_means(groups)
     count = math.prod(len(factor.levels) for factor in factors)
     every = product(*(range(len(factor.levels)) for factor in factors)) if count <= MOST_CELLS else found
@@ -90,7 +90,7 @@ def cells(model: Model, with_fit: bool) -> Figure:
         row = [*(map(str, at.values()) if at else ["all rows"]), *_size_and_mean(model, at, group)]
         if with_fit and group is None:
             row += ["" if model.measures else entries.prediction(model, at, model.design_row(at)), ""]
-        elif with_fit:
+        elif with_fit and group is not None:
             predicted = Number.of(fitted[group], readings.Prediction(model, at))
             miss = entries.group_mean(model, groups, group).quantity - predicted.quantity
             row += [predicted, entries.signed(Number(miss, show(miss.value)))]
@@ -104,7 +104,7 @@ def cells(model: Model, with_fit: bool) -> Figure:
 
 
 def _two_way(model: Model, down: Factor, across: Factor) -> Figure:
-    found, body = _found(model), []
+    found, body = _found(model, MOST_CELLS * MOST_ACROSS), []
     for i, level in enumerate(down.levels[:MOST_CELLS]):
         row: list[Cell] = [level]
         for j, other in enumerate(across.levels):
@@ -117,8 +117,8 @@ def _two_way(model: Model, down: Factor, across: Factor) -> Figure:
     return noted(grid, *entries.left_out(MOST_CELLS, len(down.levels), "levels"))
 
 
-def _found(model: Model) -> dict[tuple[int, ...], int]:
-    return {tuple(levels): group for group, levels in enumerate(model.groups.levels.tolist())}
+def _found(model: Model, most: int) -> dict[tuple[int, ...], int]:
+    return {tuple(levels): group for group, levels in enumerate(model.groups.levels[:most].tolist())}
 
 
 def _size_and_mean(model: Model, at: dict[str, Value], group: int | None) -> tuple[Number, Cell]:

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from tutor.course import entries
-from tutor.course.figure import Beside, Cell, Column, Figure, Grid, Note, Number, Stack, noted
+from tutor.course.figure import Beside, Cell, Column, Figure, Grid, Note, Number, Rows, noted
 from tutor.course.tables.data import ROW, shown_rows, variable_cell, variable_column
 from tutor.engine import readings
 from tutor.engine.algebra import normal_equations
 from tutor.engine.comparison import implied_weights
-from tutor.engine.design import INTERCEPT
+from tutor.engine.design import INTERCEPT, Points
 from tutor.engine.model import Model
 from tutor.engine.numbers import show_fraction
 from tutor.engine.quantity import Reading
@@ -29,8 +29,20 @@ def _fraction(value: float, reading: Reading | None = None) -> Number:
     return Number.of(value, reading, "plain" if value else "muted").written(show_fraction(float(value)))
 
 
+def _columns(all_parts: Sequence[tuple[str, ...]]) -> list[Column]:
+    """Where space is short, g[b]:h[v] is headed "b" over "× v", unless levels alone would be ambiguous."""
+    briefs = [
+        tuple(part.partition("[")[2].removesuffix("]") or part for part in parts) for parts in all_parts
+    ]
+    if len(set(briefs)) < len(briefs):
+        briefs = list(all_parts)
+    return [
+        Column(":".join(parts), brief=(brief[0], *(f"× {part}" for part in brief[1:])))
+        for parts, brief in zip(all_parts, briefs, strict=True)
+    ]
+
+
 def design(model: Model) -> Figure:
-    names = model.names[:MOST_COLUMNS]
     factors = [factor for factor in model.factors if not factor.is_dummy]
     body: list[tuple[Cell, ...]] = []
     if model.measures:
@@ -45,14 +57,19 @@ def design(model: Model) -> Figure:
         groups = model.groups
         shown, in_all, plural = range(min(len(groups), MOST_LEVELS)), len(groups), "kinds of row"
         stub = [*map(variable_column, factors), Column("rows")]
-        points = dict(zip(groups.factors, groups.levels[: len(shown)].T, strict=True))
-        for group, values in zip(shown, model.design.rows({**points}, len(shown)), strict=True):
+        points: Points = dict(zip(groups.factors, groups.levels[: len(shown)].T, strict=True))
+        for group, values in zip(shown, model.design.rows(points, len(shown)), strict=True):
             at = entries.where(groups, group)
             size = Number.of(groups.sizes[group], readings.Count(model, at), "muted")
             count = replace(size, text=f"{size} ×", blank="? ×")
             body.append((*(str(at[f.name]) for f in factors), count, *_design_row(model, values, at)))
     return noted(
-        Grid((*stub, *map(Column, names)), tuple(body), stub=len(stub), is_matrix=True),
+        Grid(
+            (*stub, *_columns(model.design.column_parts[:MOST_COLUMNS])),
+            tuple(body),
+            stub=len(stub),
+            is_matrix=True,
+        ),
         *entries.left_out(len(shown), in_all, plural),
         *entries.left_out(MOST_COLUMNS, len(model.names), "columns"),
         *entries.dependences(model),
@@ -74,7 +91,7 @@ def codes(model: Model, name: str, with_weights: bool) -> Figure:
     blocks = [block for block in model.design.blocks if factor in block.variables]
     part = blocks[0].parts[blocks[0].variables.index(factor)]
     names, levels = part.names[:MOST_COLUMNS], factor.levels[:MOST_LEVELS]
-    body = tuple(
+    body: Rows = tuple(
         (
             level,
             *(
@@ -85,9 +102,14 @@ def codes(model: Model, name: str, with_weights: bool) -> Figure:
         for level, row in zip(levels, part.codes, strict=False)
     )
     coding = model.design.codings.get(factor)
-    is_in_full = coding is not None and part.codes is not coding.codes
+    is_in_full = part.is_in_full
     title = "a column for every level" if is_in_full else coding.title if coding else "a 0/1 column"
-    grid = Grid((variable_column(factor), *map(Column, names)), body, f"Codes: {title}", is_matrix=True)
+    grid = Grid(
+        (variable_column(factor), *_columns([(one,) for one in names])),
+        body,
+        f"Codes: {title}",
+        is_matrix=True,
+    )
     figure: Figure = grid
     if with_weights:
         figure = Beside((grid, _weights(model, factor, part.names, is_in_full)))
@@ -110,7 +132,7 @@ def _weights(model: Model, factor: Factor, names: Sequence[str], is_in_full: boo
             "With an intercept these codes are singular, so they imply no weights.", tone="caution"
         )
     columns = (Column("coefficient", "names"), *map(Column, factor.levels[:MOST_LEVELS]))
-    body = tuple(
+    body: Rows = tuple(
         (name, *map(_fraction, row[:MOST_LEVELS]))
         for name, row in zip(names[:MOST_COLUMNS], weights, strict=False)
     )
@@ -129,9 +151,9 @@ def algebra(model: Model) -> Figure:
         )
         raise TutorError(message, "Drop a term, or merge rare levels.")
     found = normal_equations(model)
-    names = [Note.of(name, tone="muted") for name in model.names]
-    crossed = _matrix("X'X", _fractions(found.xtx), names)
-    totals = _matrix("X'y", [[Number.of(value)] for value in found.xty])
+    names = model.names
+    crossed = _matrix("X'X", (_decimals if model.measures else _fractions)(found.xtx), names)
+    totals = _matrix("X'y", _decimals(found.xty[:, None]))
     b = [[entries.estimate(model, column)] for column in range(len(names))]
     if found.inverse is None:
         singular = Note.of(
@@ -140,14 +162,23 @@ def algebra(model: Model) -> Figure:
         return noted(Beside((crossed, totals)), singular, *entries.dependences(model))
     inverse = _matrix("(X'X)⁻¹", _fractions(found.inverse))
     solved = _matrix("b, constrained" if model.constraints else "b = (X'X)⁻¹X'y", b)
-    return Stack((Beside((crossed, inverse, totals, solved)),))
+    return Beside((crossed, inverse, totals, solved))
 
 
 def _fractions(values: Matrix) -> list[list[Number]]:
-    return [[_fraction(value) for value in row] for row in values]
+    """Fractions if every entry is a simple one, since a mixture is hard to read."""
+    rows = [[_fraction(value) for value in row] for row in values]
+    return _decimals(values) if any("." in number.text for row in rows for number in row) else rows
 
 
-def _matrix(title: str, rows: Sequence[Sequence[Number]], names: Sequence[Note] = ()) -> Grid:
+def _decimals(values: Matrix) -> list[list[Number]]:
+    return [
+        [entries.in_full(Number.of(value, tone="plain" if value else "muted")) for value in row]
+        for row in values
+    ]
+
+
+def _matrix(title: str, rows: Sequence[Sequence[Number]], names: Sequence[str] = ()) -> Grid:
     stub = [Column("", "names")] * bool(names)
-    body = tuple((*names[index : index + 1], *row) for index, row in enumerate(rows))
+    body: Rows = tuple((*names[index : index + 1], *row) for index, row in enumerate(rows))
     return Grid((*stub, *[Column("")] * len(rows[0])), body, title, stub=len(stub), is_matrix=True)

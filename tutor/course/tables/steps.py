@@ -7,6 +7,7 @@ from tutor.course.entries import muted, tied
 from tutor.course.figure import Cell, Column, Figure, Grid, Note, Number, Stack
 from tutor.course.tables.data import ROW
 from tutor.engine import readings
+from tutor.engine.algebra import without_dust
 from tutor.engine.fwl import Partialled, partial_out, split_gap
 from tutor.engine.model import Model
 from tutor.engine.summaries import row_numbers
@@ -42,14 +43,14 @@ def _regression(found: Partialled, outcome: str, coefficients: Vector) -> list[s
     # Among singular controls the coefficients are arbitrary, though the residuals are not.
     if len(controls) > MOST_CONTROLS_WRITTEN or len(model.solution.null):
         return [", and keep the residuals."]
+    coefficients = without_dust(model, coefficients)
     terms = entries.linear(model, {c: _of_side_model(model, c, coefficients[c]) for c in controls})
     return [": ", tied(f"{outcome} = "), *terms, " ", tied("+ residual")]
 
 
 def _of_side_model(model: Model, column: int, value: float) -> Number:
     """A coefficient of a regression that was never made into a model, but which a question may ask for."""
-    namesake = Number.of(value, readings.Coefficient(model, model.names[column]))
-    return replace(Number.of(value), reveals=(namesake.quantity,))
+    return entries.also(Number.of(value), Number.of(value, readings.Coefficient(model, model.names[column])))
 
 
 def _residuals(found: Partialled) -> Grid:
@@ -58,8 +59,8 @@ def _residuals(found: Partialled) -> Grid:
     for row, number in enumerate(map(int, row_numbers(model.frame))):
         x_left = Number.of(found.x_residuals[row], readings.Partial(model, found.name, False, number))
         y_left = Number.of(found.y_residuals[row], readings.Partial(model, found.name, True, number))
-        product = replace(Number.of(x_left.value * y_left.value), reveals=(x_left.quantity, y_left.quantity))
-        square = replace(Number.of(x_left.value**2), reveals=(x_left.quantity,))
+        product = entries.also(entries.in_full(Number.of(x_left.value * y_left.value)), x_left, y_left)
+        square = entries.also(entries.in_full(Number.of(x_left.value**2)), x_left)
         data = (Number.of(found.x[row]), Number.of(model.outcome.values[row]))
         body.append((muted(str(number)), *data, x_left, y_left, product, square))
     sums = (Number.of(found.cross_products, tone="strong"), Number.of(found.x_squares, tone="strong"))
@@ -81,7 +82,7 @@ def _errors(found: Partialled) -> list[Note]:
     estimate = entries.estimate(found.model, found.column).quantity
     right = Number.of(found.se, readings.StandardError(found.model, estimate), "strong")
     naive = Number.of(found.naive_se)
-    return [Note.of("SE ", right, ". Step 3 alone would say ", naive, ": it forgets the controls' df.")]
+    return [Note.of("The SE is ", right, ". Step 3 alone says ", naive, ", as if the controls cost no df.")]
 
 
 def _gap(found: Partialled) -> list[Note]:

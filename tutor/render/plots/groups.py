@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 from rich.cells import cell_len
@@ -12,66 +13,88 @@ from tutor.course.entries import muted
 from tutor.course.plots.groups import Arrow, Group, GroupPlot, Reference
 from tutor.engine.summaries import Tally
 from tutor.render import styles
-from tutor.render.canvas import Canvas, Scale, dot, group_style, title_width
-from tutor.render.lines import Line, Space, gap, widest, width_of
+from tutor.render.canvas import (
+    DIGIT_KEY,
+    Canvas,
+    dot,
+    group_style,
+    side_table_width,
+    title_width,
+)
+from tutor.render.lines import Line, Space, gap, padded, widest, width_of
+from tutor.render.scale import Scale
 
 _MOST_ROOMY = 5  # with more groups than this, each has one line for both its data and its arrow
 _MOST_DOTS = 30
 _MOST_DESCRIBED = 12
 _CROWDED = 0.3
-_BAR_WIDTH = 3
+_BINS = 18
 _NOUNS = {"mean": "mean", "fitted": "fitted value"}
 _BARS = "▁▂▃▄▅▆▇"
 
 
 def draw(plot: GroupPlot, space: Space) -> list[Line]:
     groups, is_roomy = plot.groups, len(plot.groups) <= _MOST_ROOMY
-    pitch = 2 if is_roomy and len(groups) > 1 else 1
     # A group's arrow runs on the line above its data. The first group may need no such line.
-    top = 1 + (pitch == 2 and groups[0].arrow is not None)
-    bottom = top + pitch * (len(groups) - 1) + 1
-    canvas = Canvas(space, bottom + 2)
-
+    top = 2 if is_roomy and groups[0].arrow else 1
+    ys = [top + index * (2 if is_roomy else 1) for index in range(len(groups))]
+    canvas = Canvas(space, ys[-1] + 3)
     names = [space.cut(group.label, canvas.width // 4) for group in groups]
     corner = max(map(cell_len, names)) + 1
-    centres = [space.styled(group.centre) for group in groups]
-    labels = [space.styled(g.arrow.label) if g.arrow and not is_roomy else [] for g in groups]
-    centres_width = max(widest(centres), len(plot.centres))
-    margin = max(centres_width + (widest(labels) and widest(labels) + 2), title_width(plot.outcome, space))
+    beside = _beside(plot, ys, space, with_labels=not is_roomy)
+    margin = max(side_table_width(beside), title_width(plot.outcome, space) + 2)
+
     values, ends = _marked_values(plot), [plot.extent.low, plot.extent.high]
     # Many means that are close together would leave no room for their arrows.
     is_zoomed = not is_roomy and 0 < max(values) - min(values) < (ends[1] - ends[0]) * _CROWDED
-    scale = Scale.over(
-        values if is_zoomed else values + ends, corner + 2, max(corner + 6, canvas.width - margin - 4)
-    )
-    centres_end = scale.last + 3 + centres_width
+    last = max(corner + 6, canvas.width - margin - 2)
+    scale = Scale.over(values if is_zoomed else values + ends, corner + 2, last)
+    canvas.down(corner, 1, ys[-1], "│", styles.MUTED)
+    canvas.x_axis(scale, corner, ys[-1] + 1, plot.outcome)
+    canvas.side_table(beside)
 
-    canvas.down(corner, 1, bottom, "│", styles.MUTED)
-    canvas.x_axis(scale, corner, bottom, plot.outcome)
-    canvas.write(centres_end - len(plot.centres), 0, [Segment(plot.centres, styles.MUTED)])
+    counts = [{} if is_zoomed else _column_counts(group.tally, scale) for group in groups]
+    has_dots = is_roomy and max(group.tally.counts.sum() for group in groups) <= _MOST_DOTS
+    has_dots = has_dots and all(count < 10 for row in counts for count in row.values())
+    line = scale(plot.reference.value) if plot.reference else -1
+    canvas.down(line, 1, ys[-1], "┊")
     if plot.reference:
-        canvas.down(scale(plot.reference.value), 1, bottom - 1, "┊")
         _label_reference(canvas, scale, plot.reference)
-    has_dots = max(group.tally.counts.sum() for group in groups) <= _MOST_DOTS
-    beyond = 0
-    for index, group in enumerate(groups):
-        y, style = top + pitch * index, group_style(index if is_roomy else 0)
-        canvas.write(
-            corner - 1 - cell_len(names[index]), y, [Segment(names[index], style if is_roomy else None)]
-        )
-        counts = {} if is_zoomed else _column_counts(group.tally, scale)
-        beyond += int(group.tally.counts.sum()) - sum(counts.values())
+    for index, (group, name, y) in enumerate(zip(groups, names, ys, strict=True)):
+        style = group_style(index if is_roomy else 0)
+        canvas.write(corner - 1 - cell_len(name), y, [Segment(name, style if is_roomy else None)])
         if is_roomy:
-            _draw_roomy(canvas, scale, y, group, counts, style, has_dots)
+            # The intercept's line passes behind a dot, but cuts through bars, which would hide it altogether.
+            bars = {x: bar for x, bar in _bars(counts[index], scale).items() if x != line}
+            marks = {x: dot(count) for x, count in counts[index].items()} if has_dots else bars
+            _draw_roomy(canvas, scale, y, group, marks, style)
         else:
-            _draw_compact(canvas, scale, y, group, counts, style)
-        canvas.write(centres_end - width_of(centres[index]), y, centres[index])
-        canvas.write(centres_end + 2, y, labels[index])
-    if is_zoomed:
-        return canvas.lines(
-            *plot.notes, muted(f"The axis spans the {_NOUNS[plot.centres]}s. Rows are not drawn.")
-        )
-    return canvas.lines(*plot.notes, muted(f"{beyond:,} far-out rows lie beyond the axis." if beyond else ""))
+            _draw_compact(canvas, scale, y, group, counts[index], style)
+    zoomed = f"The axis spans the {_NOUNS[plot.centres]}s. Rows are not drawn."
+    return canvas.lines(
+        *plot.notes, muted(zoomed if is_zoomed else _key(plot, scale, counts, has_dots, space))
+    )
+
+
+def _beside(plot: GroupPlot, ys: Sequence[int], space: Space, with_labels: bool) -> dict[str, list[Line]]:
+    """Each group's centre on its row; and its arrow's label too, if there is no row for that."""
+    at = dict(zip(ys, plot.groups, strict=True))
+    columns = {plot.centres: [space.styled(at[y].centre) if y in at else [] for y in range(1, ys[-1] + 1)]}
+    labels = [space.styled(group.arrow.label) if group.arrow else [] for group in plot.groups]
+    if with_labels and (size := widest(labels)):
+        columns[""] = [padded(label, size) for label in labels]
+    return columns
+
+
+def _key(
+    plot: GroupPlot, scale: Scale, counts: Sequence[dict[int, int]], has_dots: bool, space: Space
+) -> str:
+    drawn = [count for row in counts for count in row.values()]
+    if beyond := sum(int(group.tally.counts.sum()) for group in plot.groups) - sum(drawn):
+        return f"{beyond:,} far-out rows lie beyond the axis."
+    hits = [row.get(scale(group.centre.value)) for group, row in zip(plot.groups, counts, strict=True)]
+    at_centre = f"{space.pick('◆', '@')} is a row at the {_NOUNS[plot.centres]}."
+    return " ".join([at_centre] * (1 in hits) + [DIGIT_KEY] * (max(drawn) > 1)) if has_dots else ""
 
 
 def _marked_values(plot: GroupPlot) -> list[float]:
@@ -81,24 +104,26 @@ def _marked_values(plot: GroupPlot) -> list[float]:
 
 
 def _label_reference(canvas: Canvas, scale: Scale, reference: Reference) -> None:
-    label = canvas.space.styled(reference.label)
-    x = scale(reference.value) - width_of(label) // 2
-    meaning = [Segment(f", the {reference.meaning}", styles.MUTED)]
-    if str(reference.meaning) and width_of(label + meaning) <= scale.last:
-        label += meaning
-    canvas.write(min(x, scale.last + 2 - width_of(label)), 0, label)
+    """Centred over its line, with its meaning on whichever side has room."""
+    label, meaning = canvas.space.styled(reference.label), str(reference.meaning)
+    x = max(0, min(scale(reference.value) - width_of(label) // 2, scale.last + 2 - width_of(label)))
+    canvas.write(x, 0, label)
+    if not meaning:
+        return
+    if x + width_of(label) + len(meaning) + 6 <= scale.last + 2:
+        canvas.write(x + width_of(label), 0, [Segment(f", the {meaning}", styles.MUTED)])
+    elif len(meaning) + 2 <= x:
+        canvas.write(x - len(meaning) - 2, 0, [Segment(f"{meaning}:", styles.MUTED)])
 
 
 def _draw_roomy(
-    canvas: Canvas, scale: Scale, y: int, group: Group, counts: dict[int, int], style: Style, has_dots: bool
+    canvas: Canvas, scale: Scale, y: int, group: Group, marks: dict[int, str], style: Style
 ) -> None:
     end = scale(group.centre.value)
-    for x, mark in ({x: dot(count) for x, count in counts.items()} if has_dots else _bars(counts)).items():
+    for x, mark in marks.items():
         canvas.put(x, y, mark, style)
-    if not has_dots or end not in counts:
-        canvas.put(end, y, "┃", styles.STRONG)
-    elif counts[end] == 1:
-        canvas.put(end, y, "◆", styles.STRONG)
+    covered = marks.get(end, "")
+    canvas.put(end, y, "◆" if covered == dot(1) else covered if covered.isdigit() else "┃", styles.STRONG)
     if group.arrow and str(group.arrow.label):
         start = end if group.arrow.start is None else scale(group.arrow.start)
         _draw_arrow(canvas, start, end, y - 1, group.arrow.is_implied, style)
@@ -113,7 +138,8 @@ def _draw_compact(
         canvas.put(x, y, "·", styles.MUTED)
     if group.arrow and group.arrow.start is not None and str(group.arrow.label):
         start = scale(group.arrow.start)
-        _draw_arrow(canvas, start, end + (end < start) - (start < end), y, group.arrow.is_implied, style)
+        head = end + (end < start) - (start < end)  # short of the mark, which shares the row
+        _draw_arrow(canvas, start, head, y, group.arrow.is_implied, style)
     canvas.put(end, y, "┃", styles.STRONG)
 
 
@@ -124,10 +150,10 @@ def _column_counts(tally: Tally, scale: Scale) -> dict[int, int]:
     return {x: int(count) for x, count in enumerate(counts.tolist()) if count}
 
 
-def _bars(counts: dict[int, int]) -> dict[int, str]:
+def _bars(counts: dict[int, int], scale: Scale) -> dict[int, str]:
     """A histogram one line high. Values that stand apart, as ratings do, keep a spike each."""
     stand_apart = not any(x + 1 in counts for x in counts)
-    size = 1 if stand_apart else _BAR_WIDTH
+    size = 1 if stand_apart else max(1, round((scale.last - scale.first) / _BINS))
     bins: Counter[int] = Counter()
     for x, count in counts.items():
         bins[x // size] += count

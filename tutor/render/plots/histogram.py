@@ -10,8 +10,13 @@ from tutor.course.plots.histogram import Histogram
 from tutor.engine.numbers import show
 from tutor.engine.table import Vector
 from tutor.render import styles
-from tutor.render.canvas import Canvas, Scale, plot_height, round_step, title_width
+from tutor.render.canvas import (
+    Canvas,
+    plot_height,
+    title_width,
+)
 from tutor.render.lines import Line, Space, width_of
+from tutor.render.scale import Scale, round_step
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _MOST_BINS = 40
@@ -19,30 +24,30 @@ _DESCRIBED_BINS = 10
 
 
 def draw(plot: Histogram, space: Space) -> list[Line]:
-    height = plot_height(space) - 3
+    height = plot_height(space) - 4
     canvas = Canvas(space, height + 3)
     corner = len(f"{int(plot.tally.counts.sum()):,}") + 1
     room = max(8, canvas.width - corner - title_width(plot.title, space) - 5)
     centres, counts, step = _binned(plot, min(_MOST_BINS, room // 2, max(20, room // 3)))
-    size = max(1, min(room // len(centres), 9))
+    size = max(2, min(room // len(centres), 9))
     first = corner + 2
-    # A bin covers `size` whole cells, and the scale runs through the middles of the first and last of them all.
-    half = step / 2 * (1 - 1 / size) if size * len(centres) > 1 else step
-    scale = Scale(centres[0] - half, centres[-1] + half, first, first + size * len(centres) - 1)
+    # A bin covers `size` whole cells. The scale runs from the middle of the first cell to that of the last.
+    half, last = step / 2 * (1 - 1 / size), first + size * len(centres) - 1
+    scale = Scale(centres[0] - half, centres[-1] + half, first, last, round_step(max(step, 7 * step / size)))
     tallest = max(counts.max(), 1)
 
     canvas.down(corner, 1, height, "│", styles.MUTED)
     canvas.put(corner, 1, "┤", styles.MUTED)
     canvas.write(corner - 1 - len(top := f"{int(tallest):,}"), 1, [Segment(top, styles.MUTED)])
     canvas.x_axis(scale, corner, height + 1, plot.title)
-    for index, (centre, count) in enumerate(zip(centres.tolist(), counts.tolist(), strict=True)):
-        is_tail = plot.has_tails and abs(centre) + step / 2 > abs(plot.mark.value)
-        eighths, left = math.ceil(count / tallest * 8 * height), first + index * size
+    x, mirror = (min(max(scale(sign * plot.mark.value), first), last) for sign in (1, -1))
+    if plot.has_tails:
+        canvas.down(mirror, 1, height, "┊", styles.MUTED)
+    for column in range(first, last + 1):
+        is_tail = plot.has_tails and not min(x, mirror) < column < max(x, mirror)
+        eighths = math.ceil(counts[(column - first) // size] / tallest * 8 * height)
         for level in range(math.ceil(eighths / 8)):
-            bar = _EIGHTHS[min(8, eighths - 8 * level)]
-            canvas.across(left, left + size - 1, height - level, bar, styles.GROUPS[is_tail])
-
-    x = min(max(scale(plot.mark.value), scale.first), scale.last)
+            canvas.put(column, height - level, _EIGHTHS[min(8, eighths - 8 * level)], styles.GROUPS[is_tail])
     canvas.down(x, 1, height, "┃", styles.STRONG)
     label = [Segment(f"{plot.mark_name} "), *space.styled(plot.mark, styles.STRONG)]
     canvas.write(max(0, x - width_of(label) // 2), 0, label)
@@ -60,11 +65,16 @@ def _binned(plot: Histogram, most: int) -> tuple[Vector, Vector, float]:
     step = round_step((high - low) / (most - 1) or abs(low) / 10 or 1)
     if high - low >= 1 and step < 1 and len(values) and not plot.has_tails and (values % 1 == 0).all():
         step = 1.0
-    first, last = math.floor(low / step + 0.5), math.floor(high / step + 0.5)
-    bins = np.floor(values / step + 0.5) - first
+    first, last = map(int, _bin_of(np.array([low, high]) / step))
+    bins = _bin_of(values / step) - first
     inside = (bins >= 0) & (bins <= last - first)
     counts = np.bincount(bins[inside].astype(np.intp), plot.tally.counts[inside], last - first + 1)
     return (first + np.arange(last - first + 1.0)) * step, counts.astype(float), step
+
+
+def _bin_of(steps: Vector) -> Vector:
+    """Halves go away from zero, so that a symmetric pile stays symmetric."""
+    return np.asarray(np.trunc(steps + np.copysign(0.5001, steps)))
 
 
 def describe(plot: Histogram) -> str:

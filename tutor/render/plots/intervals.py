@@ -5,8 +5,12 @@ from rich.segment import Segment
 
 from tutor.course.plots.intervals import Interval, IntervalPlot
 from tutor.render import styles
-from tutor.render.canvas import Canvas, Scale
-from tutor.render.lines import Line, Space, on_the_point, widest, width_of
+from tutor.render.canvas import (
+    Canvas,
+    side_table_width,
+)
+from tutor.render.lines import Line, Space
+from tutor.render.scale import Scale
 
 _NARROWEST_AXIS = 20
 _MOST_DESCRIBED = 12
@@ -22,17 +26,12 @@ def draw(plot: IntervalPlot, space: Space) -> list[Line]:
         "95% from": [space.styled(one.ends[0]) if one.ends else [] for one in intervals],
         "to": [space.styled(one.ends[1]) if one.ends else [] for one in intervals],
     }
-    blocks = [[[Segment(heading, styles.MUTED)], *on_the_point(cells)] for heading, cells in columns.items()]
-    if canvas.width - corner - sum(widest(block) + 2 for block in blocks) < _NARROWEST_AXIS:
-        blocks = blocks[:1]
-    edge = canvas.width
-    for block in reversed(blocks):
-        for y, line in enumerate(block):
-            canvas.write(edge - width_of(line), y, line)
-        edge -= widest(block) + 2
+    if canvas.width - corner - side_table_width(columns) < _NARROWEST_AXIS:
+        columns = {"estimate": columns["estimate"]}
+    canvas.side_table(columns)
 
     ends = [end.value for interval in intervals for end in interval.ends or ()]
-    scale = Scale.over([0, *ends], corner + 2, max(corner + 6, edge - 2))
+    scale = Scale.over([0, *ends], corner + 2, max(corner + 6, canvas.width - side_table_width(columns) - 2))
     canvas.down(corner, 1, bottom, "│", styles.MUTED)
     canvas.down(scale(0), 1, bottom - 1, "┊")
     canvas.put(scale(0), 0, "0")
@@ -42,14 +41,19 @@ def draw(plot: IntervalPlot, space: Space) -> list[Line]:
         if interval.ends is None:
             canvas.write(scale.first, y, space.styled(interval.estimate))
             continue
-        low, high = (scale(end.value) for end in interval.ends)
+        low, high = (_clear_of_zero(end.value, scale) for end in interval.ends)
         canvas.across(low, high, y, "─", styles.ACCENT)
         if low < scale(0) < high:
             canvas.put(scale(0), y, "┼", styles.ACCENT)
         canvas.put(low, y, "├", styles.ACCENT)
         canvas.put(high, y, "┤", styles.ACCENT)
-        canvas.put(scale(interval.estimate.value), y, "●", styles.ACCENT)
+        canvas.put(min(max(scale(interval.estimate.value), low), high), y, "●", styles.ACCENT)
     return canvas.lines(*plot.notes)
+
+
+def _clear_of_zero(value: float, scale: Scale) -> int:
+    """Which side of zero an end is on matters more than half a cell of accuracy."""
+    return scale(value) if scale(value) != scale(0) else scale(0) + (value > 0) - (value < 0)
 
 
 def describe(plot: IntervalPlot) -> str:

@@ -6,8 +6,13 @@ from rich.segment import Segment
 from tutor.course.plots.sticks import StickPlot
 from tutor.engine.numbers import show
 from tutor.render import styles
-from tutor.render.canvas import Canvas, Scale, group_style
-from tutor.render.lines import Line, Space, on_the_point, widest, width_of
+from tutor.render.canvas import (
+    Canvas,
+    group_style,
+    side_table_width,
+)
+from tutor.render.lines import Line, Space
+from tutor.render.scale import Scale
 
 
 def draw(plot: StickPlot, space: Space) -> list[Line]:
@@ -15,24 +20,22 @@ def draw(plot: StickPlot, space: Space) -> list[Line]:
     canvas = Canvas(space, bottom + 2)
     names = [space.cut(name, canvas.width // 5) for name in plot.names]
     corner = max(map(cell_len, names)) + (1 if plot.selected is None else 3)
+    predictions = [(stick.group, stick.prediction.text) for stick in sticks]
     columns = {
-        "prediction": [space.styled(stick.prediction) for stick in sticks],
+        "prediction": [
+            [] if index and predictions[index] == predictions[index - 1] else space.styled(stick.prediction)
+            for index, stick in enumerate(sticks)
+        ],
         "residual": [space.styled(stick.residual) for stick in sticks],
         "square": [*(space.styled(stick.square) for stick in sticks), [], space.styled(plot.total)],
     }
     if canvas.width < 60:
         del columns["prediction"]
-    edge = canvas.width
-    for heading, cells in reversed(columns.items()):
-        lines = [[Segment(heading, styles.MUTED)], *on_the_point(cells)]
-        for y, line in enumerate(lines):
-            canvas.write(edge - width_of(line), y, line)
-        edge -= widest(lines) + 2
-        if heading == "square":
-            canvas.write(edge - 3, bottom + 1, [Segment("sum", styles.MUTED)])
+    columns["residual"] += [[], [Segment("sum", styles.MUTED)]]
+    canvas.side_table(columns)
 
     values = [value for stick in sticks for value in (stick.outcome, stick.prediction.value)]
-    scale = Scale.over(values, corner + 2, max(corner + 6, edge - 2))
+    scale = Scale.over(values, corner + 2, max(corner + 6, canvas.width - side_table_width(columns) - 2))
     canvas.down(corner, 1, bottom, "│", styles.MUTED)
     canvas.x_axis(scale, corner, bottom, plot.outcome)
     for y, stick in enumerate(sticks, 1):
