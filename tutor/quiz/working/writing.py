@@ -1,0 +1,153 @@
+"""Steps as text, with just enough digits for every line's arithmetic to be true as printed."""
+
+import re
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+
+from tutor.engine.numbers import decimals_for, rounded, same, show, spell
+from tutor.engine.parser import parse
+from tutor.engine.transforms import constant
+from tutor.errors import TutorError
+from tutor.quiz.working.step import Step
+
+WIDTH = 74
+
+_MOST_DIGITS = 14
+_TIE = "\u00a0"  # a space at which no line breaks
+
+
+def screen_places(value: float) -> int:
+    """The decimals to which figures and prose print a number."""
+    return max(2, decimals_for(value))
+
+
+def written(step: Step, places: int | None = None) -> str:
+    """A step's number: as it was typed if it is a short datum, and else as the screen shows it."""
+    value = step.value
+    if step.is_exact and same(round(value, 6), value):
+        return spell(round(value, 6))
+    if places is None or places == screen_places(value):
+        return show(value)
+    text = show(value, places)
+    return text.rstrip("0").rstrip(".") if places and "e" not in text and same(float(text), value) else text
+
+
+def in_numbers(step: Step, write: Callable[[Step], str]) -> str:
+    """A negative number is bracketed, unless it opens a sum."""
+    texts = []
+    for part, slot in zip(step.parts, re.finditer("{}", step.formula), strict=True):
+        before, after = step.formula[: slot.start()], step.formula[slot.end() :]
+        text, opens = write(part), before[-1:] in ("", "(") and not after.startswith("²")
+        texts.append(f"({text})" if text.startswith("-") and not opens else text)
+    return step.formula.format(*texts)
+
+
+def in_words(step: Step) -> str:
+    def word(part: Step) -> str:
+        name = part.name.removeprefix("the ") or written(part)
+        return f"({name})" if re.search("^-| [-+=<>≤≥≠×] ", name) else name
+
+    return step.formula.format(*map(word, step.parts))
+
+
+def value_of(arithmetic: str) -> float | None:
+    """None where rounding has led to a division by zero, or the like."""
+    try:
+        return constant(parse(arithmetic.replace("²", "^2")))
+    except TutorError:
+        return None
+
+
+def capitalised(name: str) -> str:
+    """Only our own words change case: t, p and the data's names keep theirs."""
+    return name if re.match(r"[tp]\b", name) else name[:1].upper() + name[1:]
+
+
+def prose(text: str) -> list[str]:
+    return textwrap.wrap(text, WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
+def lines_of(last: Step, decimals: int) -> Iterator[str]:
+    steps = list(dict.fromkeys(last.in_order()))
+    places = _places(steps, decimals)
+
+    def write(step: Step) -> str:
+        return written(step, places[step])
+
+    aliased = {step.parts[0] for step in steps if step.is_alias}
+    stated: set[str] = set()
+    for step in steps:
+        for fact in step.facts:
+            yield from prose("" if fact in stated else fact)
+            stated.add(fact)
+        label = capitalised(step.name.removeprefix("the "))
+        if step.is_alias:
+            words = [in_words(step)] if step.parts[0].name else []
+            yield from _equation(label, [*words, write(step)])
+        elif step.formula:
+            words = [in_words(step)] if _is_worth_wording(step) else []
+            yield from _equation(label, [*words, *dict.fromkeys([in_numbers(step, write), write(step)])])
+        elif step is last or (step.parts and step not in aliased):
+            yield from _equation(label, [write(step)])
+    if places[last] > decimals:
+        yield f"That rounds to {show(last.value, decimals)}."
+
+
+def _is_worth_wording(step: Step) -> bool:
+    """Words help until they repeat themselves, as they would for each row of a sum."""
+    names = [part.name for part in step.parts if part.name]
+    return 0 < len(names) == len(set(names)) <= 6 and len(step.parts) - len(names) <= len(names)
+
+
+def _places(steps: Sequence[Step], decimals: int) -> dict[Step, int]:
+    """Start from the screen's decimals, and give a line's parts one more until it comes out right."""
+    last = steps[-1]
+    places = {step: screen_places(step.value) for step in steps}
+    # An exact tie is written in full, since rounded parts may fall on either side of it.
+    is_tie = same(abs(last.value - rounded(last.value, decimals)), 0.5 * 10.0**-decimals)
+    places[last] = decimals + is_tie
+    while short := {part for step in steps for part in _too_short(step, places)}:
+        for part in short:
+            places[part] += 1
+    return places
+
+
+def _too_short(step: Step, places: dict[Step, int]) -> list[Step]:
+    if not step.formula:
+        return []
+    result = value_of(in_numbers(step, lambda part: written(part, places[part])))
+    stated = float(written(step, places[step]))
+    if result is not None and same(rounded(result, places[step]), stated):
+        return []
+    inexact = [part for part in step.parts if not same(float(written(part, places[part])), part.value)]
+    open_ = [part for part in inexact if places[part] < decimals_for(part.value, _MOST_DIGITS)]
+    fewest = min((places[part] - screen_places(part.value) for part in open_), default=0)
+    return [part for part in open_ if places[part] - screen_places(part.value) == fewest]
+
+
+def _equation(label: str, sides: Sequence[str]) -> list[str]:
+    """On one line if it fits. Otherwise lines break before an = or, failing that, before a + or -."""
+    first, *rest = sides
+    whole = f"{label}: {' = '.join(sides)}"
+    if len(whole) <= WIDTH:
+        return [whole]
+    if len(sides) < 3 and len(one_line := f"  {' = '.join(sides)}") <= WIDTH:
+        return [f"{label}:", one_line]
+    tail = [f"= {side}" for side in rest]
+    if len(sides) < 3:
+        return [f"{label}:", *_broken(" ".join([first, *tail]), "  ")]
+    head = [opening] if len(opening := f"{label}: {first}") <= WIDTH else [f"{label}:", *_broken(first, "  ")]
+    return [*head, *_broken(" ".join(tail), "  ")]
+
+
+def _broken(text: str, indent: str) -> list[str]:
+    tied = re.sub(r"\([^()]{0,40}\)| (?![-+=/] )", lambda found: found[0].replace(" ", _TIE), text)
+    lines = textwrap.wrap(
+        tied,
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return [line.replace(_TIE, " ") for line in lines]
