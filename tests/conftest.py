@@ -1,0 +1,76 @@
+import os
+import subprocess
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from benchmarks.pty_program import TUTOR
+from tutor.course.catalog import locate
+from tutor.quiz.session import Session
+from tutor.store.progress import Store, default_path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(autouse=True)
+def private_data_folder(tmp_path, monkeypatch):
+    """No test may touch the progress of whoever runs it."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data-home"))
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.delenv("LC_ALL", raising=False)
+
+
+@pytest.fixture
+def example():
+    """A lesson with a choice on fixed data, then two numbers and a goal on drawn data."""
+    return Path(__file__).parent / "lessons" / "swapping-labels.md"
+
+
+@pytest.fixture
+def write_lesson(tmp_path):
+    """Write a lesson's body under three lines of front matter, and give its path."""
+
+    def write(body, name="lesson.md"):
+        path = tmp_path / "course" / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(f"---\ntitle: A lesson\n---\n{textwrap.dedent(body).lstrip()}", encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def store():
+    store = Store(default_path())
+    yield store
+    store.close()
+
+
+@pytest.fixture
+def open_walk(store):
+    def open_(path, **options):
+        course, entry = locate(str(path))
+        return Session(course, store, **options).open(entry)
+
+    return open_
+
+
+@pytest.fixture
+def run_tutor():
+    """Run the real command with piped input."""
+
+    def run(*arguments, typed="", env=None, **options):
+        done = subprocess.run(
+            [TUTOR, *map(str, arguments)],
+            input=typed.encode() if isinstance(typed, str) else typed,
+            capture_output=True,
+            timeout=300,
+            env=os.environ | (env or {}),
+            **options,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
