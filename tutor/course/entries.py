@@ -42,7 +42,7 @@ def signed(number: Number) -> Number:
 def in_full(number: Number) -> Number:
     """A step in a hand calculation keeps its last decimals if they are few, so that the steps add up."""
     short = rounded(number.value, _MOST_DECIMALS)
-    return number.written(spell(short)) if abs(short) < 1e6 and same(short, number.value) else number
+    return number.written(spell(short)) if abs(short) < 1e4 and not total([short, -number.value]) else number
 
 
 def where(groups: Groups, group: int) -> dict[str, Value]:
@@ -113,15 +113,18 @@ def linear(model: Model, multipliers: Mapping[int, Number]) -> list[str | Number
     """Numbers times their columns, as a sum that wraps between its terms."""
     pieces: list[str | Number] = []
     for column, number in islice(multipliers.items(), MOST_TERMS):
-        if pieces:  # the sign belongs to the number, so that it is concealed with it
-            text = f" {'-' if number.value < 0 else '+'}{TIE}{show(abs(number.value))}"
-            number = replace(number, text=text, blank=f" +{TIE}?")
-        pieces.append(number)
+        pieces.append(added(number) if pieces else number)
         if model.design.block_of(column).parts:
             pieces += [tied(f" × {part}") for part in model.design.column_parts[column]]
     if len(multipliers) > MOST_TERMS:
         pieces.append(" " + tied(f"+ {len(multipliers) - MOST_TERMS:,} more terms"))
     return pieces or ["0"]
+
+
+def added(number: Number) -> Number:
+    """A later term of a sum. The sign belongs to the number, so that it is concealed with it."""
+    sign = "-" if number.value < 0 else "+"
+    return replace(number, text=f" {sign}{TIE}{number.text.removeprefix('-')}", blank=f" +{TIE}?")
 
 
 def tied(text: str) -> str:

@@ -101,8 +101,9 @@ class Column:
 class Grid(Figure):
     """A table. If it is too wide it continues below, repeating its first `stub` columns.
 
-    The last `totals` rows are ruled off. If there are `folds`, a tall grid may be cut into pieces that stand
-    side by side, best at those rows. A matrix is drawn in brackets, which leave out the stub.
+    The last `totals` rows are ruled off, and line up with the rest if they are `sums`.
+    If there are `folds`, a tall grid may be cut into pieces that stand side by side, best at those rows.
+    A matrix is drawn in brackets, which leave out the stub.
     """
 
     columns: tuple[Column, ...]
@@ -110,6 +111,7 @@ class Grid(Figure):
     title: str = ""
     stub: int = 1
     totals: int = 0
+    sums: bool = True
     folds: tuple[int, ...] | None = None
     is_matrix: bool = False
 

@@ -19,7 +19,7 @@ DIGIT_KEY = "A digit counts rows that overlap."
 _WIDEST_NAME = 18
 
 # Where the nearest letter would not tell two marks apart.
-_ASCII = dict(zip("┃●○◇◆·┊┈▁▂▃▄", "#oO%@.:...::", strict=True))
+_ASCII = dict(zip("●○◇◆·┊┈▁▂▃▄▅", "oO%@.:.__===", strict=True))
 _BRAILLE = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))  # a cell's dots, by column and row
 _BLANK = Segment(" ")
 

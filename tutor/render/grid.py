@@ -84,19 +84,23 @@ def _fitted(grid: Grid, space: Space) -> _Sheet:
     columns = [
         (one, [row[i] for row in grid.rows]) for i, one in enumerate(grid.columns) if one.holds != "prose"
     ]
+    aligned = len(grid.rows) - (0 if grid.sums else grid.totals)
     for is_tight in (False, True):
-        sheet = _Sheet(grid, space, [_strip(column, cells, space, is_tight) for column, cells in columns], 2)
+        sheet = _Sheet(
+            grid, space, [_strip(column, cells, aligned, space, is_tight) for column, cells in columns], 2
+        )
         if sheet.width <= space.width:
             return sheet
     return packed if (packed := replace(sheet, between=1)).width <= space.width else sheet
 
 
-def _strip(column: Column, cells: Sequence[Cell], space: Space, is_tight: bool) -> _Strip:
+def _strip(column: Column, cells: Sequence[Cell], aligned: int, space: Space, is_tight: bool) -> _Strip:
+    """The first `aligned` cells line up on their points, if they are numbers."""
     longest = max(8, space.width // 3) if is_tight else space.width
     is_numeric = column.holds == "numbers"
     lines = [space.styled(space.cut(cell, longest) if isinstance(cell, str) else cell) for cell in cells]
     if is_numeric:
-        lines = on_the_point(lines)
+        lines[:aligned] = on_the_point(lines[:aligned])
     parts = column.brief or column.heading.rsplit(" ", 1) if is_tight else [column.heading]
     heading = [[Segment(space.cut(part, longest), styles.MUTED)] for part in parts if part]
     width = widest([*heading, *lines])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tutor.engine.numbers import decimals_for, same, show
+from tutor.engine.numbers import decimals_for, show
 from tutor.engine.table import Indices, Vector
 
 _COLUMNS_APART = 7
@@ -96,7 +96,7 @@ def round_step(least: float) -> float:
 def _ends(values: Iterable[float]) -> tuple[float, float]:
     values = list(values)
     low, high = float(min(values)), float(max(values))
-    margin = (abs(low) / 10 or 1) if same(low, high) else 0
+    margin = (abs(low) / 10 or 1) if high - low <= 1e-13 * abs(high) else 0
     return low - margin, high + margin
 
 

@@ -11,7 +11,7 @@ from tutor.engine.comparison import cell_weights
 from tutor.engine.contrasts import as_contrast, as_deviation, as_side
 from tutor.engine.frame import Groups
 from tutor.engine.model import Model
-from tutor.engine.numbers import show_fraction, show_sum
+from tutor.engine.numbers import same, show_fraction, show_sum
 from tutor.engine.summaries import Extent, Tally, extent_of, group_tallies
 from tutor.engine.table import Vector
 
@@ -123,9 +123,11 @@ def _arrow(
     contrast = as_deviation(weights, groups) or as_contrast(weights, groups)
     if contrast is None or not contrast.plus.is_single:
         return None
+    if not same(1 / contrast.scale, round(1 / contrast.scale)):
+        return None  # a trend may happen to weigh just two groups, but it is no step between them
     group, step = contrast.plus.levels[0], float(model.estimates[column]) / contrast.scale
     label = entries.named(model, column, is_step=True)
-    if not np.isclose(contrast.scale, 1):
+    if not same(contrast.scale, 1):
         number = entries.estimate(model, column)
         multiple = replace(Number.of(step, tone="strong"), reveals=(number.quantity,))
         times = f"{show_fraction(1 / contrast.scale)} × {entries.symbol(model, column)} = "

@@ -15,7 +15,8 @@ from tutor.engine.syntax import names_in
 from tutor.engine.table import Indices, Matrix, Value, Vector
 from tutor.engine.variables import Measure
 
-MOST_LINES = 6
+MOST_LINES = 12
+MOST_TOLD_APART = 6  # past this many lines, there is no room for a mark and a number for each
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,7 @@ def scatter_plot(model: Model) -> ScatterPlot:
         name = groups.label(group) if model.factors else ""
         traces.append(Trace(name, x[is_own], y[is_own], line_x, design[known] @ model.estimates, label, ends))
 
-    notes = [_shared_slope(model, slopes[0], traces[0].name)] if are_parallel else []
+    notes = [_shared_slope(model, slopes[0], traces)] if are_parallel else []
     if held:
         notes.append(
             entries.muted(f"Lines are drawn at the average {listed([one.name for one in held[:4]])}.")
@@ -103,11 +104,12 @@ def _ends(model: Model, at: dict[str, Value], along: Measure, xs: Vector, design
     return Note.of(*pieces)
 
 
-def _shared_slope(model: Model, weights: Vector, first: str) -> Note:
+def _shared_slope(model: Model, weights: Vector, traces: list[Trace]) -> Note:
     slope = entries.step(model, weights)
     if NOT_IDENTIFIED in str(slope):
         return Note.of("The slope is not identified.", tone="caution")
-    return Note.of("Parallel lines of slope ", *slope.pieces, f". Each gap is from {first}.")
+    gaps = f" Gaps are from {traces[0].name}." if len(traces) <= MOST_TOLD_APART else ""
+    return Note.of("Parallel lines of slope ", *slope.pieces, f".{gaps}")
 
 
 def _thinned(shown: int, in_all: int) -> list[Note]:

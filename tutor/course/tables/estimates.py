@@ -87,7 +87,7 @@ def compare(models: Sequence[Model]) -> Figure:
     return Stack(
         (
             *(Note.of(title, tone="accent") for title in titles),
-            Grid((Column("coefficient", "names"), *map(Column, letters)), body, totals=2),
+            Grid((Column("coefficient", "names"), *map(Column, letters)), body, totals=2, sums=False),
             *entries.left_out(MOST_COEFFICIENTS, len(names), "coefficients"),
             Note.of(_verdict(models, letters), explains=True),
         )

@@ -101,5 +101,15 @@ def _gap(found: Partialled) -> list[Note]:
         route = [only.name, " (", replace(its_own, tone="plain"), tied(" × "), its_gap, ")"]
     noun = "slope" if model.design.block_of(found.column).product else "gap"
     return [
-        Note.of(f"Raw {noun} ", raw, " = ", adjusted, " adjusted + ", carried, " carried by ", *route, ".")
+        Note.of(
+            f"Raw {noun} ",
+            raw,
+            " = ",
+            adjusted,
+            " adjusted",
+            entries.added(carried),
+            " carried by ",
+            *route,
+            ".",
+        )
     ]

@@ -39,7 +39,7 @@ def draw(plot: GroupPlot, space: Space) -> list[Line]:
     top = 2 if is_roomy and groups[0].arrow else 1
     ys = [top + index * (2 if is_roomy else 1) for index in range(len(groups))]
     canvas = Canvas(space, ys[-1] + 3)
-    names = [space.cut(group.label, canvas.width // 4) for group in groups]
+    names = [space.cut(group.label, canvas.width // 3) for group in groups]
     corner = max(map(cell_len, names)) + 1
     beside = _beside(plot, ys, space, with_labels=not is_roomy)
     margin = max(side_table_width(beside), title_width(plot.outcome, space) + 2)
@@ -203,7 +203,7 @@ def describe(plot: GroupPlot) -> str:
     ]
     if steps:
         sentences.append(f"Coefficients: {'; '.join(steps)}.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *map(str, plot.notes)])
 
 
 def _said(group: Group) -> str:

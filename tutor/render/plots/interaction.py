@@ -84,7 +84,7 @@ def _draw_marks(
     for x, stop, style in cells:
         if other := stop.guess or stop.mean:
             canvas.put(x, scale(other.value), "○" if stop.guess else "×", style)
-    for x, stop, style in cells:
+    for x, stop, style in sorted(cells, key=lambda cell: not cell[1].is_empty):
         canvas.put(x, scale(stop.fitted.value), "◇" if stop.is_empty else "●", style)
 
 

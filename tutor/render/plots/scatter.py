@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 from rich.segment import Segment
 
 from tutor.course.entries import muted
-from tutor.course.plots.scatter import ScatterPlot, Trace
+from tutor.course.plots.scatter import MOST_TOLD_APART, ScatterPlot, Trace
 from tutor.engine.table import Vector
 from tutor.render import styles
 from tutor.render.canvas import (
@@ -23,6 +24,8 @@ from tutor.render.lines import Line, Space, gap, widest, width_of
 from tutor.render.scale import Scale
 
 _MOST_BOLD_POINTS = 40  # more than this are drawn faintly, so that the lines show through
+_ROW_COST = 5  # a label would sooner move this many columns than one row
+_CROWD = "·"
 _MARKS, _FAINT_MARKS = "●▲■◆▼×", "o+x^v*"
 
 
@@ -32,6 +35,9 @@ def draw(plot: ScatterPlot, space: Space) -> list[Line]:
     ys = np.concatenate([plot.rest[:, 1], *(values for one in traces for values in (one.y, one.line_y))])
     is_dense = len(plot.rest) + sum(len(trace.x) for trace in traces) > _MOST_BOLD_POINTS
     marks = _FAINT_MARKS if is_dense or space.is_ascii else _MARKS
+    # Past a few groups, marks cannot be told apart. Each line is then named only if there is room at its end.
+    is_crowded = len(traces) > MOST_TOLD_APART
+    marks = _CROWD * len(traces) if is_crowded else marks
     labels = [_label(trace, index, marks[index], space) for index, trace in enumerate(traces)]
 
     up = Scale.upright([ys.min(), ys.max()], plot_height(space))
@@ -48,7 +54,7 @@ def draw(plot: ScatterPlot, space: Space) -> list[Line]:
             canvas.across(along.first, along.last, up(0), "┈", styles.MUTED)
 
     for x, y in _cells(along, up, plot.rest[:, 0], plot.rest[:, 1]):
-        canvas.put(x, y, "·", styles.MUTED)
+        canvas.put(x, y, _CROWD, styles.MUTED)
     points = [_cells(along, up, trace.x, trace.y) for trace in traces]
     has_digits = not is_dense and any(count > 1 for cells in points for count in cells.values())
     # A few points cover the lines, but the lines cover a crowd.
@@ -61,19 +67,23 @@ def draw(plot: ScatterPlot, space: Space) -> list[Line]:
     if is_dense:
         _draw_lines(canvas, along, up, traces)
     for trace, label in zip(traces, labels, strict=True):
-        ends = (trace.line_x[-1], trace.line_y[-1]) if len(trace.line_x) else (along.high, up.high)
-        _place(canvas, along, up, along(ends[0]), ends[1], label)
+        x_end, y_end = (trace.line_x[-1], trace.line_y[-1]) if len(trace.line_x) else (along.high, up.high)
+        columns = range(along(x_end) + 2, along(x_end) + 5 if is_crowded else along.last + 4)
+        rows = up.cells_near(y_end)[: 2 if is_crowded else None]
+        places = sorted(
+            product(columns, rows), key=lambda place: place[0] + _ROW_COST * abs(place[1] - rows[0])
+        )
+        _place(canvas, places, label, up.first)
     return canvas.lines(*plot.notes, muted(DIGIT_KEY if has_digits else ""))
 
 
 def _label(trace: Trace, index: int, mark: str, space: Space) -> list[Line]:
     style = group_style(index)
-    name = [
-        Segment(space.cut(trace.name, space.width // 4), style + styles.STRONG),
-        Segment(f" ({mark})", style),
-    ]
-    value = space.styled(trace.label, style)
-    return [line for line in (name if trace.name else [], value) if line]
+    name = [Segment(space.cut(trace.name, space.width // 4), style + styles.STRONG)]
+    if mark == _CROWD:
+        return [name]
+    lines = [*name, Segment(f" ({mark})", style)] if trace.name else [], space.styled(trace.label, style)
+    return [line for line in lines if line]
 
 
 def _cells(along: Scale, up: Scale, x: Vector, y: Vector) -> Counter[tuple[int, int]]:
@@ -86,20 +96,21 @@ def _draw_lines(canvas: Canvas, along: Scale, up: Scale, traces: Sequence[Trace]
         canvas.stroke(list(path), group_style(index) + styles.STRONG)
 
 
-def _place(canvas: Canvas, along: Scale, up: Scale, x: int, end: float, label: list[Line]) -> None:
-    """As near the line's end as there is room: on one row, or else on two, or else the name alone."""
-    places = [(at, row) for at in range(x + 2, along.last + 4) for row in up.cells_near(end)]
-    places.sort(key=lambda place: place[0] - x + 5 * abs(place[1] - up(end)))
+def _place(canvas: Canvas, places: Sequence[tuple[int, int]], label: list[Line], floor: int) -> None:
+    """At the first place with room for it on one row or on two; failing that, the name alone."""
+    if not label:
+        return
     joined = [segment for line in label for segment in (gap(1), *line)][1:]
-    for at, row in places if label else []:
-        if canvas.label([(at, row)], joined):
+    for x, y in places:
+        if canvas.label([(x, y)], joined):
             return
-        below = row < up.first and len(label) == 2 and canvas.is_free(at - 1, row + 1, width_of(label[1]) + 1)
-        if below and canvas.label([(at, row)], label[0]):
-            canvas.write(at, row + 1, label[1])
+        has_room_below = (
+            y < floor and len(label) == 2 and canvas.is_free(x - 1, y + 1, width_of(label[1]) + 1)
+        )
+        if has_room_below and canvas.label([(x, y)], label[0]):
+            canvas.write(x, y + 1, label[1])
             return
-    if label:
-        canvas.label(places, label[0])
+    canvas.label(places, label[0])
 
 
 def describe(plot: ScatterPlot) -> str:
