@@ -123,6 +123,7 @@ def _code(model: Model, column: str, factor: str, level: str) -> Reading | None:
 
 def _weights(model: Model, factor: Factor, names: Sequence[str], is_in_full: bool) -> Figure:
     count = len(factor.levels)
+    is_of_means = len(model.variables) == 1 and model.fits_every_mean
     if is_in_full:
         weights = np.eye(count)
     elif len(names) < count:
@@ -139,7 +140,7 @@ def _weights(model: Model, factor: Factor, names: Sequence[str], is_in_full: boo
     return Grid(
         columns,
         body,
-        f"Weights on each level's {'mean' if len(model.variables) == 1 else 'prediction'}",
+        f"Weights on each level's {'mean' if is_of_means else 'prediction'}",
         is_matrix=True,
     )
 
