@@ -46,13 +46,14 @@ import os, pathlib, statistics, sys, timeit
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the tutor command sets it
 from tutor.engine import changes, inference, model
 from tutor.files.read import read_table
-first = model.fit(sys.argv[2], read_table(pathlib.Path(sys.argv[1])))
-def refit(coding):
+fits = [model.fit(sys.argv[1], read_table(pathlib.Path(name))) for name in sys.argv[2:]]
+def refit(first, coding):
     new = changes.recode(first, "a", coding)
     spread = inference.covariance(new)
     return [spread.test(new.unit(column)).se for column in range(len(new.names))]
-codings = ["Treatment('a1')", "Sum", "Treatment('a2')"] * 10
-print(statistics.median(timeit.timeit(lambda: refit(coding), number=1) for coding in codings))
+codings = ["Treatment('a1')", "Sum", "Treatment('a2')"] * 20
+laps = [[timeit.timeit(lambda: refit(first, coding), number=1) for first in fits] for coding in codings]
+print(*map(statistics.median, zip(*laps)))
 """
 
 
@@ -117,11 +118,12 @@ def large_fit(data: Path, rows: int, rounds: int) -> None:
 
 
 def refits(files: Mapping[int, Path]) -> None:
-    rows = max(files)
-    commands = {f"tutor, {count:,} rows": python(TUTOR_REFIT, files[count]) for count in (min(files), rows)}
-    commands[peer := f"pyfixest, {rows:,} rows"] = python(PYFIXEST_REFIT, files[rows])
-    times = {name: float(run(command).output) for name, command in commands.items()}
-    table = [(name, f"{1000 * took:,.1f} ms", f"{times[peer] / took:,.0f}") for name, took in times.items()]
+    few, many = min(files), max(files)
+    ours = run([sys.executable, "-c", TUTOR_REFIT, FORMULA, files[few], files[many]]).output.split()
+    peer = float(run(python(PYFIXEST_REFIT, files[many])).output)
+    names = (f"tutor, {few:,} rows", f"tutor, {many:,} rows", f"pyfixest, {many:,} rows")
+    times = zip(names, [*map(float, ours), peer], strict=True)
+    table = [(name, f"{1000 * took:,.1f} ms", f"{peer / took:,.0f}") for name, took in times]
     print_table("A new baseline or coding", ("", "Refit", "Times as fast as pyfixest"), table)
 
 

@@ -6,7 +6,7 @@ from pytest import approx
 from tutor.engine import frame, readings
 from tutor.engine.changes import constrain, rebase, recode, refit, reverse, same_fit
 from tutor.engine.fwl import partial_out, split_gap
-from tutor.engine.inference import term_test
+from tutor.engine.inference import compare_nested, covariance, term_test
 from tutor.engine.model import fit
 from tutor.engine.table import Table
 
@@ -42,9 +42,13 @@ def test_a_smaller_formula_gets_back_the_rows_that_a_larger_one_dropped(raw_peng
 def test_the_size_weighted_constraint_gives_weighted_effect_coding(penguins):
     trapped = fit("mass ~ C(species, OneHot)", penguins)
     pinned = constrain(trapped, "146*species[Adelie] + 68*species[Chinstrap] + 119*species[Gentoo] = 0")
-    assert pinned.estimates[:3] == approx(fit("mass ~ C(species, Weighted)", penguins).estimates)
+    coded = fit("mass ~ C(species, Weighted)", penguins)
+    assert pinned.estimates[:3] == approx(coded.estimates)
     assert pinned.estimates[0] == approx(4207.06, abs=0.005)
     assert same_fit(trapped, pinned)
+    for kind in ("classical", "HC3"):
+        one, other = (covariance(model, kind).test(model.unit(1)) for model in (pinned, coded))
+        assert (one.se, one.df) == approx((other.se, other.df))
 
 
 def test_a_constraint_reads_back_as_itself(penguins):
@@ -59,6 +63,13 @@ def test_dropping_the_intercept_from_a_group_model_changes_neither_r2_nor_f(peng
     assert other.r2 == approx(one.r2)
     f, same = (term_test(model, model.design.find_block("species")).f for model in (one, other))
     assert f == approx(same)
+
+
+def test_a_term_with_an_empty_cell_is_tested_on_the_columns_that_are_left(titanic):
+    model = fit("survived ~ class * age + sex", titanic)
+    test = term_test(model, model.design.find_block("class:age"))
+    nested = compare_nested(refit(model, "survived ~ class + age + sex"), model)
+    assert (test.columns, test.f) == (2, approx(nested.f))
 
 
 def test_the_raw_gap_is_the_adjusted_gap_plus_what_the_control_carries():

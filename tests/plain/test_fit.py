@@ -130,6 +130,11 @@ def test_the_report_of_a_trap_with_no_degrees_of_freedom_says_both():
     assert "Intercept + cat = 4." in text
 
 
+def test_the_report_names_every_dependence():
+    # 12 columns for 5 cells with rows
+    assert report(PENGUINS, "mass ~ C(species, OneHot) * island").count("Dependence:") == 7
+
+
 def test_a_factor_with_all_its_columns_has_no_baseline():
     assert "species: a column for every level." in report(PENGUINS, "mass ~ 0 + species")
 

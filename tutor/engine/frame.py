@@ -18,6 +18,8 @@ from tutor.errors import TutorError, pointing_at
 
 MAGNITUDES = (1e-50, 1e50)  # the ratio of two such sums of squares must still be in the range of a float
 
+_MOST_SHORTENED = 64  # groups; shortening one name looks at them all
+
 Product: TypeAlias = frozenset[Measure]  # the numeric part of a term
 
 
@@ -56,7 +58,8 @@ class Groups:
         if self._are_exclusive_dummies:
             return self.factors[row.argmax()].condition if row.any() else "the baseline group"
         named = np.ones(len(row), dtype=bool)
-        for place in reversed([place for place, one in enumerate(self.factors) if one.is_dummy]):
+        dummies = [place for place, factor in enumerate(self.factors) if factor.is_dummy]
+        for place in reversed(dummies if len(self) <= _MOST_SHORTENED else []):
             named[place] = False
             named[place] = not self._is_decided(row, named, place)
         labels = (self.factors[place].labels[row[place]] for place in np.flatnonzero(named).tolist())

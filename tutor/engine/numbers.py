@@ -55,8 +55,8 @@ def show(value: float, decimals: int | None = None) -> str:
 
     >>> [show(x) for x in (22.0, 7.5, 46 / 3, 262.899, 0.49712, -3e-9)]
     ['22', '7.5', '15.33', '262.90', '0.497', '-3e-09']
-    >>> show(0.31, 4)
-    '0.3100'
+    >>> show(0.31, 4), show(70069446.803)
+    ('0.3100', '70069446.80')
     """
     size = abs(value)
     if size >= _LARGEST_PLAIN or (decimals is None and 0 < size < _SMALLEST_PLAIN):
@@ -64,7 +64,8 @@ def show(value: float, decimals: int | None = None) -> str:
     places = max(2, decimals_for(value)) if decimals is None else decimals
     near = rounded(value, places)
     text = f"{near:.{places}f}"
-    return text.rstrip("0").rstrip(".") if decimals is None and same(near, value) else text
+    is_exact = same(near, value) and abs(near - value) < 1e-6
+    return text.rstrip("0").rstrip(".") if decimals is None and is_exact else text
 
 
 def show_p(p: float) -> str:

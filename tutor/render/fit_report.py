@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from tutor.course.entries import muted, tied
+from tutor.course.entries import dependences, muted, tied
 from tutor.course.figure import NOT_IDENTIFIED, Cell, Column, Figure, Grid, Note, Stack
 from tutor.course.tables.data import cells
 from tutor.course.tables.estimates import anova, coefficients
@@ -31,7 +31,7 @@ def _sections(analysis: Analysis) -> Iterator[Figure]:
     yield Stack(tuple(_factor(model, one, with_sizes=not shows_cells) for one in model.groupings))
     if shows_cells:
         yield cells(model, with_fit=False)
-    yield coefficients(model, None, most=len(model.names))
+    yield _coefficients(model)
     if spread:
         yield from _t_tests(analysis.coefficients, spread)
         yield from _terms(analysis, spread)
@@ -63,7 +63,7 @@ def _closeness(model: Model) -> Figure:
         return Note.of(f"{model.outcome.name} never varies, so there is no R².")
     summary = f"R² {show(model.r2)}"
     if not model.solution.has_constant:
-        summary += ", measured from zero, since the columns cannot make a constant"
+        summary += ", measured from zero, since this model cannot fit a constant"
     if model.df:
         summary += f". Residual SD {show(math.sqrt(model.sse / model.df))} on {model.df:,} df"
     parts = {"total": model.sst, "model": total([model.sst, -model.sse]), "residual": model.sse}
@@ -91,6 +91,13 @@ def _factor(model: Model, groups: Groups, with_sizes: bool) -> Note:
         sizes = (tied(f"{label} ({size:,.0f})") for label, size in zip(labels, groups.sizes, strict=True))
         text += f". Rows: {', '.join(sizes)}"
     return Note.of(f"{listed([factor.name for factor in groups.factors])}: {text}.")
+
+
+def _coefficients(model: Model) -> Figure:
+    """A lesson's table, but with every coefficient and every dependence."""
+    table = coefficients(model, None, most=len(model.names))
+    grid = table.figures[0] if isinstance(table, Stack) else table
+    return Stack((grid, *dependences(model, most=len(model.names))))
 
 
 def _errors(spread: Covariance) -> str:
