@@ -41,6 +41,11 @@ class Question:
     decimals: int = DEFAULT_DECIMALS
     unidentified: bool = False
     choices: tuple[Choice, ...] = ()
+    select: bool = False
+    fill: Expression | None = None
+    blanks: tuple[str, ...] = ()
+    sign: Expression | None = None
+    direction: tuple[Expression, ...] = ()
     goal: Expression | None = None
     start: Expression | None = None
     example: Expression | None = None
@@ -103,10 +108,19 @@ def _word(source: Source) -> str:
     return source.text
 
 
-def _allowed(source: Source) -> bool:
-    if source.text.lower() != "allowed":
-        raise source.error('this can only be "allowed"', 'Write "unidentified: allowed", or remove the line.')
-    return True
+def _only(key: str, word: str) -> Callable[[Source], bool]:
+    def read(source: Source) -> bool:
+        if source.text.lower() != word:
+            raise source.error(f'this can only be "{word}"', f'Write "{key}: {word}", or remove the line.')
+        return True
+
+    return read
+
+
+def _before_and_after(source: Source) -> tuple[Expression, ...]:
+    if len(pair := Expression.parse_several(source)) != 2:
+        raise source.error("this takes two numbers", 'Write "direction: before, after".')
+    return pair
 
 
 def _choices(source: Source) -> tuple[Choice, ...]:
@@ -138,8 +152,13 @@ _READERS: _Readers = {
     "given": Expression.parse_several,
     "answer": Expression.parse,
     "decimals": lambda source: source.whole_number(0, 10),
-    "unidentified": _allowed,
+    "unidentified": _only("unidentified", "allowed"),
     "choices": _choices,
+    "select": _only("select", "several"),
+    "fill": Expression.parse,
+    "blanks": lambda source: tuple(source.words()),
+    "sign": Expression.parse,
+    "direction": _before_and_after,
     "goal": Expression.parse,
     "start": Expression.parse,
     "example": Expression.parse,

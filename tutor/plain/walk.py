@@ -77,7 +77,7 @@ class PlainWalk:
         if isinstance(view, Summary):
             say("", dialogue.summary(view))
             return
-        parts = [*view.text, *((*view.prompt.given, *view.prompt.ask) if view.prompt else ())]
+        parts = [*view.text, *((*view.prompt.figures, *view.prompt.ask) if view.prompt else ())]
         say("", spaced(dialogue.content(parts, described=True)))
         if prompt := view.prompt:
             lines = [f"({prompt.instruction})"]
@@ -87,3 +87,7 @@ class PlainWalk:
 
     def _tell(self, said: Feedback) -> None:
         self._terminal.say(dialogue.feedback(said, symbol=False), spaced(dialogue.content(said.detail, True)))
+        if (prompt := said.prompt) and prompt.form and not said.settles:
+            self._terminal.say(
+                *dialogue.content([prompt.form]), Text(f"({prompt.instruction})", styles.MUTED)
+            )

@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from tutor.course.passage import Passage
@@ -9,7 +10,7 @@ from tutor.course.question import Question
 from tutor.errors import TutorError, printable
 from tutor.quiz.dealer import Dealer
 from tutor.quiz.feedback import Feedback, Tone, not_marked, note
-from tutor.quiz.problem import Problem, UnmarkableError, verbatim
+from tutor.quiz.problem import Miss, Problem, UnmarkableError, verbatim
 from tutor.quiz.records import Attempt, Recorder, Verdict
 
 MAX_REPLY = 1000
@@ -23,8 +24,11 @@ class Exercise:
         self._dealer, self._recorder = dealer, recorder
         self._entry = dealer.lesson.entry
         self._draws = dealer.draws_of(question)
-        self._draw = "/".join([run, *(str(draw.round) for draw in self._draws.values())])
+        self._run = run
+        self._draw = self._draw_of(question)
         self.problem = dealer.problem(question)
+        if replies := [a.reply for a in self._past() if a.draw == self._draw and a.reply]:
+            self.problem = self.problem.resumed(replies[-1])
         self.closed_by = next((a for a in self._past() if a.draw == self._draw and a.verdict.closes), None)
 
     @property
@@ -43,12 +47,20 @@ class Exercise:
             mark = self.problem.mark(reply)
         except UnmarkableError as error:
             return not_marked(error)
-        if not mark.is_right:
-            self._record(Verdict.WRONG, reply, mark.mistake)
-            return Feedback(Tone.WRONG, "Not yet.", mark.message or _no_diagnosis(reply))
-        explanation = self.problem.explanation
-        self._record(Verdict.CORRECTED if self.has_tried(self.problem) else Verdict.CORRECT, reply)
-        return Feedback(Tone.CORRECT, "Correct.", mark.message, explanation, settles=True)
+        if mark.is_partial:
+            said = Feedback(Tone.NOTE, "Not marked yet.", mark.message)
+        elif mark.is_right:
+            said = Feedback(Tone.CORRECT, "Correct.", mark.message, self.problem.explanation, settles=True)
+            verdict = Verdict.CORRECTED if self.has_tried(self.problem) else Verdict.CORRECT
+            self._record(verdict, mark.record or reply)
+        else:
+            mark = self.problem.carried(reply, self._earlier_misses()) or mark
+            said = Feedback(Tone.WRONG, "Not yet.", mark.message or _no_diagnosis(reply))
+            self._record(Verdict.WRONG, mark.record or reply, mark.mistake)
+        if mark.rest is None:
+            return said
+        self.problem = mark.rest
+        return replace(said, prompt=mark.rest.prompt)
 
     def hint(self) -> Feedback:
         """The next hint; after the last, the first again."""
@@ -74,10 +86,23 @@ class Exercise:
         """Whether the learner has already answered, or been shown, this question with that key."""
         return any(a.key == problem.key and a.verdict is not Verdict.SKIPPED for a in self._past())
 
-    def _past(self) -> list[Attempt]:
+    def _draw_of(self, question: Question) -> str:
+        return "/".join([self._run, *(str(draw.round) for draw in self._dealer.draws_of(question).values())])
+
+    def _earlier_misses(self) -> list[Miss]:
+        """The wrong numbers given on this draw to the question that this one builds on, the latest first."""
+        earlier = next((one for one in self._dealer.lesson.questions if one.id == self.question.after), None)
+        if earlier is None:
+            return []
+        problem, draw = self._dealer.problem(earlier), self._draw_of(earlier)
+        wrong = [a for a in self._past(earlier) if a.draw == draw and a.verdict is Verdict.WRONG]
+        return [miss for attempt in reversed(wrong) for miss in problem.misses(attempt.reply)]
+
+    def _past(self, question: Question | None = None) -> list[Attempt]:
+        question = question or self.question
         # Read afresh each time, since another copy of the tutor may be running.
-        attempts = self._recorder.attempts(self._entry.course, self._entry.id, self.question.id)
-        return [attempt for attempt in attempts if attempt.fingerprint == self.question.fingerprint]
+        attempts = self._recorder.attempts(self._entry.course, self._entry.id, question.id)
+        return [attempt for attempt in attempts if attempt.fingerprint == question.fingerprint]
 
     def _record(self, verdict: Verdict, reply: str = "", mistake: str | None = None) -> None:
         attempt = Attempt(

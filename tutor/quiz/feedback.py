@@ -6,7 +6,7 @@ from enum import Enum
 from tutor.course.passage import Passage
 from tutor.course.scope import Content
 from tutor.errors import Span, TutorError
-from tutor.quiz.problem import verbatim
+from tutor.quiz.problem import Prompt, verbatim
 
 
 class Tone(Enum):
@@ -27,6 +27,7 @@ class Feedback:
     detail: tuple[Content, ...] = ()
     span: Span | None = None  # the part of the reply that is at fault
     settles: bool = False  # the question is done with
+    prompt: Prompt | None = None  # the question as it now stands, if the reply changed it
 
 
 def note(text: str) -> Feedback:

@@ -1,17 +1,17 @@
 """A question posed on one draw. Each kind of question is a subclass, in `kinds`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import ClassVar
+from functools import reduce
+from typing import ClassVar, NamedTuple, Self
 
 from tutor.course.figure import Figure
 from tutor.course.passage import Passage, slot
 from tutor.course.question import Question
 from tutor.course.scope import Content, Scope
 from tutor.engine.quantity import Quantity
-from tutor.errors import TutorError
+from tutor.errors import TutorError, suggest
 
 
 @dataclass(frozen=True)
@@ -23,13 +23,33 @@ class Prompt:
     instruction: str
     options: tuple[Passage, ...] = ()
     start: str = ""  # a reply to edit
+    picks: Callable[[str], str] = lambda reply: ""  # the letters of the options that a reply picks
+    is_multiple: bool = False  # several options may be picked
+    form: Figure | None = None  # a table to fill in, with what has been entered so far
+
+    @property
+    def figures(self) -> tuple[Figure, ...]:
+        return (*self.given, self.form) if self.form else self.given
 
 
 @dataclass(frozen=True)
 class Mark:
+    """A kind that is answered in parts sets the last three fields."""
+
     is_right: bool
     message: Passage | None = None
     mistake: str | None = None
+    rest: "Problem | None" = None  # the problem as this reply leaves it
+    record: str = ""  # what to store in place of the reply: all the parts so far
+    is_partial: bool = False  # right, but with more to come
+
+
+class Miss(NamedTuple):
+    """A wrong number that a learner gave for a quantity."""
+
+    asked: Quantity
+    value: float
+    text: str
 
 
 class UnmarkableError(TutorError):
@@ -57,6 +77,18 @@ class Problem(ABC):
     def mark(self, reply: str) -> Mark:
         """Raises UnmarkableError for a reply that cannot be judged."""
 
+    def resumed(self, reply: str) -> Self:
+        """The problem as it stood when this reply was stored."""
+        return self
+
+    def misses(self, reply: str) -> Iterator[Miss]:
+        """The numbers in a stored wrong reply, which a later question may have been worked from."""
+        return iter(())
+
+    def carried(self, reply: str, misses: Sequence[Miss]) -> Mark | None:
+        """The mark for a wrong reply, if it is the right method applied to an earlier wrong number."""
+        return None
+
     @property
     @abstractmethod
     def working(self) -> tuple[Content, ...]:
@@ -78,9 +110,21 @@ class Problem(ABC):
 
     def faults(self) -> Iterator[TutorError]:
         """What is wrong with the question on this draw, beyond what posing it raises."""
-        return iter(())
+        from tutor.quiz.mistakes.diagnosis import NAMES
 
-    @cached_property
+        question = self.question
+        named = {
+            "targets": question.targets,
+            "choices": [choice.mistake for choice in question.choices],
+            "mistakes": [mistake.name for mistake in question.mistakes],
+        }
+        for key, names in named.items():
+            for name in names:
+                if name and name not in NAMES:
+                    remedy = suggest(name, NAMES, "mistakes")
+                    yield question.keys[key].error(f'there is no mistake "{name}"', remedy, name)
+
+    @property
     def hints(self) -> tuple[Passage, ...]:
         return (*map(self.scope.passage, self.question.hints), *self.generated_hints)
 
@@ -91,12 +135,16 @@ class Problem(ABC):
     def _prompt(
         self,
         instruction: str,
-        asked: Quantity | None = None,
+        asked: Sequence[Quantity] = (),
         options: Sequence[Passage] = (),
         start: str = "",
+        picks: Callable[[str], str] = Prompt.picks,
+        is_multiple: bool = False,
     ) -> Prompt:
-        given = tuple(self.scope.figure(figure).concealing(asked) for figure in self.question.given)
-        return Prompt(given, self.scope.content(self.question.ask), instruction, tuple(options), start)
+        figures = (self.scope.figure(figure).concealing(None) for figure in self.question.given)
+        given = tuple(reduce(lambda shown, key: shown.concealing(key), asked, one) for one in figures)
+        ask = self.scope.content(self.question.ask)
+        return Prompt(given, ask, instruction, tuple(options), start, picks, is_multiple)
 
 
 def verbatim(*lines: str) -> Passage:

@@ -141,7 +141,8 @@ class Walk:
             step = self.steps[position]
             if outcome is not Outcome.EARNED and step.question:
                 exercise = Exercise(step.question, step.dealer, self._run, self._recorder)
-                if not exercise.has_tried(exercise.problem) or (exercise.can_redraw and step.question.answer):
+                is_numeric = step.question.answer or step.question.fill
+                if not exercise.has_tried(exercise.problem) or (exercise.can_redraw and is_numeric):
                     return position
         return None
 

@@ -1,7 +1,7 @@
 """One step of a walk, laid out: text to read, a question beside its data, or the summary."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from rich.text import Text
@@ -43,6 +43,8 @@ class StepView:
 
     def hear(self, said: Feedback) -> None:
         self.said = said
+        if said.prompt and isinstance(self.shown, View):
+            self.shown, self._drawn = replace(self.shown, prompt=said.prompt), {}
         if said.detail:
             self.detail, self._is_detail_new = said.detail, True
             self._drawn = {key: lines for key, lines in self._drawn.items() if key[0] != "detail"}
@@ -69,7 +71,7 @@ class StepView:
         """The question, the box and the feedback stay in view, while the data and any solution scroll."""
         main, side = columns.main, columns.answer
         context = self.earlier if columns.is_split else tuple
-        data = self._content("data", lambda: (*context(), *text, *dialogue.given(prompt.given)), main.width)
+        data = self._content("data", lambda: (*context(), *text, *dialogue.given(prompt.figures)), main.width)
         ask = self._content("ask", lambda: prompt.ask, side.width)
         if prompt.options:
             ask = [*ask, *self.page.lines(dialogue.options(prompt.options, picked), side.width)]

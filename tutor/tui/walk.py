@@ -137,8 +137,7 @@ class WalkPage(Page):
                 *areas.contents.offset, self.lines(self._contents(area.height), areas.contents.width)
             )
         reply = self.box.value or (self.walk.right_reply if self.view.prompt else "")
-        words = reply.lower().replace(",", " ").split()
-        yield from self.view.place(areas, picked="".join(word for word in words if len(word) == 1))
+        yield from self.view.place(areas, picked=self.view.prompt.picks(reply) if self.view.prompt else "")
 
     @property
     def what_follows(self) -> str:

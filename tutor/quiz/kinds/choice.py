@@ -1,7 +1,5 @@
 """A question with one right choice among several."""
 
-import re
-import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 from string import ascii_lowercase
@@ -9,10 +7,28 @@ from string import ascii_lowercase
 from tutor.course.passage import Passage
 from tutor.course.scope import Content
 from tutor.errors import TutorError
+from tutor.quiz.kinds.options import find_option, picker
 from tutor.quiz.problem import Mark, Problem, Prompt, UnmarkableError
 
 
 class ChoiceProblem(Problem):
+    """One right choice among several: the one whose `when` holds on the data.
+
+    ```question
+    id: which-baseline
+    given: coefficients(m)
+    ask: Which shift is the baseline?
+    choices:
+      - text: Day
+        when: code(m, "shift[night]", shift="day") == 0
+      - text: Night
+        why: Night has a coefficient of its own.
+        mistake: wrong-baseline
+    ```
+
+    For a matter of concept, write `when: True`. `mistake` files a wrong choice under a known mistake.
+    """
+
     KEY = "choices"
 
     @cached_property
@@ -26,7 +42,8 @@ class ChoiceProblem(Problem):
 
     @cached_property
     def prompt(self) -> Prompt:
-        return self._prompt(f"a letter, a to {ascii_lowercase[len(self.options) - 1]}", options=self.options)
+        instruction = f"a letter, a to {ascii_lowercase[len(self.options) - 1]}"
+        return self._prompt(instruction, options=self.options, picks=picker(lambda reply: [self.find(reply)]))
 
     @property
     def key(self) -> str:
@@ -43,13 +60,11 @@ class ChoiceProblem(Problem):
 
     @property
     def working(self) -> tuple[Content, ...]:
-        index = self._the_right_one
-        option = self.options[index]
-        return (Passage(f"**({ascii_lowercase[index]})** {option.markdown}", option.values),)
+        return (self._labelled(self._the_right_one),)
 
     @property
     def collisions(self) -> frozenset[str]:
-        is_sound = len(self.right) == 1 and len(set(map(str, self.options))) == len(self.options)
+        is_sound = len(self.right) == 1 and not self._has_twins
         return frozenset() if is_sound else self.must_tell
 
     @property
@@ -57,27 +72,27 @@ class ChoiceProblem(Problem):
         return frozenset(["a wrong choice"])
 
     def faults(self) -> Iterator[TutorError]:
+        yield from super().faults()
         if len(self.right) > 1:
             letters = " and ".join(ascii_lowercase[index] for index in self.right)
             yield self.question.keys[self.KEY].error(
-                f"choices {letters} are all right", "Make just one hold."
+                f"choices {letters} are all right", 'Make just one hold, or add "select: several".'
             )
 
     def find(self, reply: str) -> int:
         """A choice, by its letter or its text."""
-        letters = list(ascii_lowercase[: len(self.options)])
-        texts = [str(option) for option in self.options]
-        # A capital that is exactly a choice's text, as where the groups are A and B, means that text.
-        if (letter := reply.lower().strip("().: ")) in letters and not (reply.isupper() and reply in texts):
-            return letters.index(letter)
-        for spelling in (str.strip, _unmarked, _bare):
-            for typed in (reply, re.sub(r"^\(?[a-zA-Z][.):] *", "", reply)):
-                if (
-                    len(found := [i for i, text in enumerate(texts) if spelling(text) == spelling(typed)])
-                    == 1
-                ):
-                    return found[0]
-        raise UnmarkableError("That is not one of the choices", f"Type a letter from a to {letters[-1]}.")
+        if (index := find_option(reply, [str(option) for option in self.options])) is None:
+            last = ascii_lowercase[len(self.options) - 1]
+            raise UnmarkableError("That is not one of the choices", f"Type a letter from a to {last}.")
+        return index
+
+    def _labelled(self, index: int) -> Passage:
+        option = self.options[index]
+        return Passage(f"**({ascii_lowercase[index]})** {option.markdown}", option.values)
+
+    @property
+    def _has_twins(self) -> bool:
+        return len(set(map(str, self.options))) < len(self.options)
 
     @property
     def _the_right_one(self) -> int:
@@ -89,13 +104,3 @@ class ChoiceProblem(Problem):
     def _is_always_right(self, index: int) -> bool:
         when = self.question.choices[index].when
         return when is not None and when.source.text.lower() == "true"
-
-
-def _unmarked(text: str) -> str:
-    return text.replace("`", "")
-
-
-def _bare(text: str) -> str:
-    """Text as someone would type it: without markup, case, odd spacing or a full stop."""
-    text = unicodedata.normalize("NFKC", text).casefold().replace("−", "-").replace("’", "'")
-    return " ".join(re.sub(r"[`*_$\\{}]", "", text).split()).rstrip(".")

@@ -13,11 +13,26 @@ from tutor.quiz.problem import Mark, Problem, Prompt, UnmarkableError, verbatim
 
 REPLY = "reply"
 
-_WHERE = re.compile(r"""("[^"]*"|'[^']*'|`[^`]*`|\[[^\]]*\])|(?<=[\w)\]`]) +where +(?=[^+*:/^~ ])""")
+_WHERE = re.compile(r"""("[^"]*"|'[^']*'|`[^`]*`|\[[^\]]*\])|(?<=[\w)\]`]) +(?i:where) +(?=[^+*:/^~ ])""")
 _MOST_REPORTED = 4
 
 
 class GoalProblem(Problem):
+    """The learner edits the formula of `start`, and may add `where EQUATION`, until `goal` holds of `reply`.
+
+    ```question
+    id: make-it-the-mean
+    given: table(factory)
+    ask: Write a model whose intercept is the mean of all rows, and which still fits both group means.
+    goal: intercept(reply) == mean(m) and same_fit(reply, m)
+    start: m
+    example: recode(m, shift="Weighted")
+    rejects: recode(m, shift="Sum")
+    ```
+
+    `example` must meet the goal. A draw on which `start` or one of `rejects` meets it is unfair.
+    """
+
     KEY = "goal"
     NEEDS = ("start", "example")
     TAKES = ("rejects",)
@@ -62,6 +77,7 @@ class GoalProblem(Problem):
         return self.collisions
 
     def faults(self) -> Iterator[TutorError]:
+        yield from super().faults()
         assert self.question.goal and self.question.example
         if not self.scope.holds(self.question.goal, {REPLY: self.example}):
             yield self.question.example.source.error(

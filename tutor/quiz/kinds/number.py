@@ -3,21 +3,38 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from tutor.course.figure import NOT_IDENTIFIED
 from tutor.course.passage import Passage
 from tutor.course.scope import Content
-from tutor.engine.numbers import rounded, show
 from tutor.engine.quantity import Quantity
-from tutor.engine.syntax import Call
+from tutor.engine.reliance import multipliers
 from tutor.errors import TutorError, suggest
-from tutor.quiz.mistakes.diagnosis import WrongValue, explain, wrong_values
-from tutor.quiz.precision import agrees, is_coarse, precision_in_words
-from tutor.quiz.problem import Mark, Problem, Prompt, UnmarkableError, verbatim
-from tutor.quiz.reply import read_number
-from tutor.quiz.working.steps import Working, hints_for, work_out
+from tutor.quiz.kinds.numeric import NumericKey, check_identified, instruction_for, too_coarse
+from tutor.quiz.mistakes.diagnosis import NAMES, WrongValue, explain
+from tutor.quiz.problem import Mark, Miss, Problem, Prompt, UnmarkableError, verbatim
+from tutor.quiz.reply import Reply, read_number
+
+CARRIED_ERROR = "carried-error"
 
 
 class NumberProblem(Problem):
+    """A number. Its hints, its solution and its likely mistakes come from the expression in `answer`.
+
+    ```question
+    id: gap
+    given: table(factory)
+    ask: Day is the baseline. What is the coefficient on night?
+    answer: coef(m, "shift[night]")
+    decimals: 1
+    targets: sign-reversed, level-for-gap
+    after: baseline-mean
+    mistakes:
+      - value: mean(m, shift="day") + mean(m, shift="night")
+        say: That is the sum of the two means. A coefficient is a distance between them.
+    ```
+
+    `after` names an earlier question. A reply that follows rightly from a wrong answer to it is told so.
+    """
+
     KEY = "answer"
     TAKES = ("decimals", "unidentified", "mistakes")
 
@@ -25,96 +42,90 @@ class NumberProblem(Problem):
     def answer(self) -> Quantity:
         assert self.question.answer
         answer = self.scope.number(self.question.answer)
-        if not answer.is_identified and not self.question.unidentified:
-            remedy = (
-                'If that is the point, add "unidentified: allowed". If not, change the model or the data.'
-            )
-            raise self.question.answer.source.error("this key is not identified", remedy)
+        check_identified(answer, self.question.answer, self.question)
         return answer
 
     @cached_property
     def prompt(self) -> Prompt:
-        instruction = f"a number, to {precision_in_words(self.question.decimals)}"
-        if self.question.unidentified:
-            instruction += f', or "{NOT_IDENTIFIED}"'
-        return self._prompt(instruction, asked=self.answer)
+        return self._prompt(instruction_for("a number", self.question), asked=[self.answer])
 
     @property
     def key(self) -> str:
-        return (
-            show(self.answer.value, self.question.decimals) if self.answer.is_identified else NOT_IDENTIFIED
-        )
+        return str(self._numeric)
 
     def mark(self, reply: str) -> Mark:
-        try:
-            typed = read_number(reply)
-        except TutorError as error:
-            raise UnmarkableError(error.message, error.remedy) from None
+        typed = _read(reply)
+        if self._numeric.accepts(typed):
+            return Mark(True)
         if typed.value is None:
-            if self.answer.is_identified:
-                return Mark(False, verbatim("The data does decide this one: it has a single value."))
-            return Mark(True)
-        if self._accepts(typed.value):
-            return Mark(True)
-        if known := self._diagnose(typed.text, typed.value):
+            return Mark(False, verbatim("The data does decide this one: it has a single value."))
+        if known := self._diagnose(typed):
             return known
-        if self.answer.is_identified and is_coarse(typed, self.answer.value, self.question.decimals):
-            raise UnmarkableError(
-                "That is too coarse", f"Give it to {precision_in_words(self.question.decimals)}."
-            )
+        if self._numeric.is_coarse(typed):
+            raise too_coarse("That", self.question)
         return Mark(False)
+
+    def misses(self, reply: str) -> Iterator[Miss]:
+        if (typed := _read(reply)).value is not None:
+            yield Miss(self.answer, typed.value, typed.text)
+
+    def carried(self, reply: str, misses: Sequence[Miss]) -> Mark | None:
+        typed = _read(reply)
+        for miss in misses if self.answer.is_identified else ():
+            error = miss.value - miss.asked.value
+            for multiplier in multipliers(self.answer, miss.asked):
+                if self._numeric.matches(typed, self.answer.value + multiplier * error):
+                    message = (
+                        f"Your method is right: it follows from your earlier {miss.text}, which was wrong."
+                        " Put that number right, then do the same again."
+                    )
+                    return Mark(False, verbatim(message), CARRIED_ERROR)
+        return None
 
     @property
     def working(self) -> tuple[Content, ...]:
-        return (verbatim(*self._working.lines),)
+        return (verbatim(*self._numeric.working.lines),)
 
     @property
     def generated_hints(self) -> Sequence[Passage]:
-        return [verbatim(hint) for hint in hints_for(self.answer, self._shown)]
+        return [verbatim(hint) for hint in self._numeric.hints]
 
-    @cached_property
+    @property
     def wrong_values(self) -> tuple[WrongValue, ...]:
-        """The lesson's own targets come first."""
-        found = wrong_values(self.answer, self.question.roles)
-        return tuple(sorted(found, key=lambda wrong: wrong.name not in self.question.targets))
+        return self._numeric.wrong_values
 
     @cached_property
     def collisions(self) -> frozenset[str]:
         named = [(wrong.name, wrong.value) for wrong in self.wrong_values] + self._authored
         targets = self.must_tell if self.question.targets else {name for name, _ in named}
-        return frozenset(name for name, value in named if name in targets and self._may_pass(value))
+        return frozenset(name for name, value in named if name in targets and self._numeric.may_pass(value))
 
     @property
     def must_tell(self) -> frozenset[str]:
         return frozenset([*self.question.targets, *(name for name, _ in self._authored)])
 
     def faults(self) -> Iterator[TutorError]:
+        yield from super().faults()
         possible = {wrong.name for wrong in self.wrong_values} | {name for name, _ in self._authored}
         for target in self.question.targets:
-            if target not in possible:
+            if target in NAMES and target not in possible:
                 remedy = suggest(target, sorted(possible), "mistakes possible here")
                 yield self.question.keys["targets"].error(
                     f'"{target}" gives no value for this key', remedy, target
                 )
 
-    def _accepts(self, value: float) -> bool:
-        if not self.answer.is_identified:
-            return False
-        right = (self.answer.value, *self._working.from_rounded)
-        return any(agrees(value, one, self.question.decimals) for one in right)
-
-    def _may_pass(self, value: float) -> bool:
-        """Whether a wrong value would be marked correct, typed in full or rounded as asked."""
-        return self._accepts(value) or self._accepts(rounded(value, self.question.decimals))
-
-    def _diagnose(self, text: str, typed: float) -> Mark | None:
-        decimals = self.question.decimals
-        found = [wrong for wrong in self.wrong_values if agrees(typed, wrong.value, decimals)]
+    def _diagnose(self, typed: Reply) -> Mark | None:
+        found = self._numeric.mistakes_behind(typed)
         for mistake, (_, value) in zip(self.question.mistakes, self._authored, strict=True):
-            if agrees(typed, value, decimals):
+            if self._numeric.matches(typed, value):
                 name = mistake.name or (found[0].name if found else None)
                 return Mark(False, self.scope.passage(mistake.say), name)
+        text = typed.text + "%" * typed.is_percent
         return Mark(False, verbatim(explain(text, found)), found[0].name) if found else None
+
+    @cached_property
+    def _numeric(self) -> NumericKey:
+        return NumericKey(self.answer, self.question, self.scope)
 
     @cached_property
     def _authored(self) -> list[tuple[str, float]]:
@@ -126,10 +137,9 @@ class NumberProblem(Problem):
             for mistake in self.question.mistakes
         ]
 
-    @property
-    def _shown(self) -> set[str]:
-        return {figure.node.function.name for figure in self.question.given if isinstance(figure.node, Call)}
 
-    @cached_property
-    def _working(self) -> Working:
-        return work_out(self.answer, self._shown, self.question.decimals)
+def _read(reply: str) -> Reply:
+    try:
+        return read_number(reply)
+    except TutorError as error:
+        raise UnmarkableError(error.message, error.remedy) from None

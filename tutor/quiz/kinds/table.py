@@ -4,11 +4,22 @@ from tutor.course.question import Question
 from tutor.course.scope import Scope
 from tutor.engine.numbers import listed
 from tutor.quiz.kinds.choice import ChoiceProblem
+from tutor.quiz.kinds.fill import FillProblem
 from tutor.quiz.kinds.goal import GoalProblem
 from tutor.quiz.kinds.number import NumberProblem
+from tutor.quiz.kinds.prediction import DirectionProblem, SignProblem
+from tutor.quiz.kinds.several import SeveralProblem
 from tutor.quiz.problem import Problem
 
-KINDS: tuple[type[Problem], ...] = (NumberProblem, ChoiceProblem, GoalProblem)
+KINDS: tuple[type[Problem], ...] = (
+    NumberProblem,
+    SeveralProblem,  # before ChoiceProblem, since its block has `choices` too
+    ChoiceProblem,
+    FillProblem,
+    SignProblem,
+    DirectionProblem,
+    GoalProblem,
+)
 
 
 def pose(question: Question, scope: Scope) -> Problem:
