@@ -79,7 +79,7 @@ class Carried(OfSplit):
 
 @dataclass(frozen=True, eq=False)
 class Strata:
-    """The gap between two groups within each stratum, and the rows on each side. It is 0 if a side is empty."""
+    """The gap between two groups in each stratum (0 if it lacks either), and the rows on each side."""
 
     groups: Groups
     gaps: Vector

@@ -153,7 +153,7 @@ def raw_gap(m: Model, name: str) -> Quantity:
 
 
 def carried(m: Model, name: str, control: str | None = None) -> Quantity:
-    """The part of a raw gap that travels with the controls, or one: `carried(m, "d")`, `carried(m, "d", "x")`."""
+    """The part of a raw gap due to the controls, `carried(m, "d")`, or one: `carried(m, "d", "x")`."""
     return adjustment.Carried(m, name, control).quantity
 
 

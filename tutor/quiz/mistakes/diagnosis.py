@@ -1,16 +1,29 @@
 """The table of known mistakes, the values that they give for a key, and the feedback on a match."""
 
+import inspect
+import math
+import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from tutor.engine.design import INTERCEPT
+from tutor.engine.numbers import same
+from tutor.engine.percentages import LogPercent, Points, RelativePercent, Restated, is_proportion
 from tutor.engine.quantity import Quantity
-from tutor.engine.readings import Coefficient, Mean
+from tutor.errors import TutorError
+
+if TYPE_CHECKING:
+    from tutor.quiz.mistakes.key import Key, Slips
+
+WIDTH, MOST_LINES = 76, 4
+_VERDICT = "✗ Not yet. "  # shares the first line
 
 
 @dataclass(frozen=True)
 class WrongValue:
-    """`equals` is a noun phrase for the value; `pointer` points the way, and never gives the key."""
+    """`equals` is a noun phrase for the value. `pointer` points the way, and never gives the key."""
 
     name: str
     value: float
@@ -18,41 +31,136 @@ class WrongValue:
     pointer: str
 
 
-def _overall_mean(key: Coefficient) -> Iterator[tuple[float, str, str]]:
-    if key.label == INTERCEPT and key.model.variables:
-        yield Mean(key.model, {}).value, "the mean of everyone", "For whom is every other column 0?"
+@dataclass(frozen=True)
+class Rule:
+    """The function of this name in the module `topic`, which is imported when first needed."""
+
+    name: str
+    topic: str
+    roles: tuple[str, ...] = ()
+
+    @property
+    def function(self) -> "Callable[[Key], Slips]":
+        module = import_module(f"tutor.quiz.mistakes.{self.topic}")
+        function: Callable[[Key], Slips] = getattr(module, self.name.replace("-", "_"))
+        return function
+
+    @property
+    def doc(self) -> str:
+        return inspect.getdoc(self.function) or ""
 
 
-def _sign_reversed(key: Coefficient) -> Iterator[tuple[float, str, str]]:
-    if key.label != INTERCEPT:
-        yield -key.value, "the gap measured from its other end", "Which group is subtracted from which?"
-
-
-def _wrong_baseline(key: Coefficient) -> Iterator[tuple[float, str, str]]:
-    if key.label == INTERCEPT and key.model.origin:
-        yield key.on(key.model.origin).value, "the intercept before the swap", "Which group is coded 0 now?"
-
-
-def _level_for_gap(key: Coefficient) -> Iterator[tuple[float, str, str]]:
-    if key.label != INTERCEPT and key.model.formula.intercept:
-        yield key.value + key.model.estimates[0], "the group's own mean", "A coefficient is a distance."
-
-
-RULES: Mapping[str, Callable[[Coefficient], Iterator[tuple[float, str, str]]]] = {
-    "wrong-baseline": _wrong_baseline,
-    "intercept-is-overall-mean": _overall_mean,
-    "sign-reversed": _sign_reversed,
-    "level-for-gap": _level_for_gap,
+# The most specific first: where two give one value, the earlier names the mistake.
+RULES = {
+    rule.name: rule
+    for rule in (
+        Rule("number-for-unidentified", "inference"),
+        Rule("log-points-as-percent", "percentages"),
+        Rule("points-as-percent", "percentages"),
+        Rule("omitted-effect", "codings"),
+        Rule("weight-ratio-inverted", "codings"),
+        Rule("wrong-centre", "codings"),
+        Rule("effect-code-is-full-gap", "codings"),
+        Rule("codes-are-weights", "codings", roles=("contrast",)),
+        Rule("no-intercept-is-new-model", "baselines"),
+        Rule("three-way-misread", "interactions"),
+        Rule("product-is-total", "interactions"),
+        Rule("single-difference", "interactions", roles=("treated",)),
+        Rule("gap-at-zero", "interactions"),
+        Rule("non-baseline-pair", "baselines"),
+        Rule("forgot-intercept", "baselines"),
+        Rule("term-left-out", "interactions"),
+        Rule("lower-term-is-average", "interactions"),
+        Rule("raw-for-adjusted", "controls"),
+        Rule("observed-for-fitted", "controls"),
+        Rule("residualise-y-only", "controls"),
+        Rule("wrong-stratum-weights", "controls"),
+        Rule("bias-sign", "controls", roles=("control",)),
+        Rule("residual-from-wrong-place", "controls"),
+        Rule("sign-reversed", "baselines"),
+        Rule("wrong-baseline", "baselines"),
+        Rule("relevel-changes-fit", "baselines"),
+        Rule("intercept-is-overall-mean", "baselines"),
+        Rule("level-for-gap", "baselines"),
+        Rule("gap-from-overall-mean", "baselines"),
+        Rule("versus-everyone-else", "baselines"),
+        Rule("one-dummy-per-level", "baselines"),
+        Rule("coded-one-two", "baselines"),
+        Rule("codes-as-quantities", "baselines"),
+        Rule("covariance-ignored", "inference"),
+        Rule("pooled-standard-error", "inference"),
+        Rule("fwl-standard-error", "inference"),
+        Rule("stars-judge-factor", "inference"),
+        Rule("missing-label-mishandled", "inference"),
+    )
 }
+ROLES = tuple(role for rule in RULES.values() for role in rule.roles)
+
+# Mistakes with no number to match, and so no rule. Choice questions name them.
+CONCEPTUAL = {
+    "significant-versus-not": "Two gaps are said to differ because only one of them has p < 0.05.",
+    "adjusted-means-causal": "An adjusted gap in observational data is read as an effect.",
+}
+NAMES = (*RULES, *CONCEPTUAL)
+
+_SCALES = {LogPercent: "as a percentage", Points: "in points", RelativePercent: "as a percentage"}
 
 
 def wrong_values(key: Quantity, roles: Mapping[str, str]) -> tuple[WrongValue, ...]:
-    """Every value that a known mistake would give for this key, most specific first."""
-    if not isinstance(reading := key.reading, Coefficient):
+    """Every value that a known mistake gives for this key on this data, the most specific first.
+
+    A value that equals the key by chance is among them. One that would on any data is not.
+    """
+    from tutor.quiz.mistakes.key import Key
+
+    if not key.terms:
         return ()
-    return tuple(WrongValue(name, *found) for name, rule in RULES.items() for found in rule(reading))
+    if not key.is_identified:
+        return tuple(_apply(RULES["number-for-unidentified"], Key(key, roles)))
+    seen = Key(restated.quantity if (restated := _as_restated(key)) else key, roles)
+    rules = sorted(RULES.values(), key=lambda rule: roles.keys().isdisjoint(rule.roles))
+    found = [wrong for rule in rules for wrong in _apply(rule, seen)]
+    return (*found, *(_restate(restated, roles) if restated else ()))
 
 
 def explain(reply: str, matches: Sequence[WrongValue]) -> str:
-    """The feedback on a reply that equals some wrong values."""
-    return f"{reply} is {matches[0].equals}. {matches[0].pointer}"
+    """What follows "Not yet.": what the reply equals, by at most two descriptions, and the way on.
+
+    >>> explain("22", [WrongValue("wrong-baseline", 22, "the old intercept", "Who is coded 0 now?")])
+    '22 is the old intercept. Who is coded 0 now?'
+    """
+    first = matches[0]
+    reply = reply if len(reply) <= WIDTH // 3 else "That"
+    others = (one.equals for one in matches if one.name != first.name and one.equals != first.equals)
+    drafts = [f"{reply} is {first.equals}, and also {other}. {first.pointer}" for other in others][:1]
+    drafts += [f"{reply} is {first.equals}. {first.pointer}", f"{reply} is {first.equals}."]
+    fitting = (draft for draft in drafts if len(textwrap.wrap(_VERDICT + draft, WIDTH)) <= MOST_LINES)
+    return next(fitting, textwrap.shorten(drafts[-1], 2 * WIDTH, placeholder="..."))
+
+
+def _apply(rule: Rule, key: "Key") -> Iterator[WrongValue]:
+    given: list[float] = []
+    # The engine refuses where a mistake cannot be made, as when a constrained model would need new codes.
+    with suppress(TutorError):
+        for value, equals, pointer in rule.function(key):
+            if value is not None and math.isfinite(value) and not any(same(value, one) for one in given):
+                given.append(value)
+                yield WrongValue(rule.name, float(value), equals, pointer)
+
+
+def _as_restated(key: Quantity) -> Restated | None:
+    """100 times a gap between proportions is that gap in points, however it is spelt."""
+    if isinstance(key.reading, Restated):
+        return key.reading
+    is_hundredfold = all(same(abs(weight), 100) for weight, _ in key.terms)
+    return Points(key.models[0], key / 100) if is_hundredfold and is_proportion(key.models[0]) else None
+
+
+def _restate(restated: Restated, roles: Mapping[str, str]) -> Iterator[WrongValue]:
+    """A wrong gap, rightly turned into a percentage, is still one mistake."""
+    for wrong in wrong_values(restated.gap, roles):
+        is_no_gap = wrong.name == "level-for-gap" and not isinstance(restated, Points)
+        if RULES[wrong.name].topic != "percentages" and not is_no_gap:
+            with suppress(TutorError):
+                equals = f"{wrong.equals}, {_SCALES[type(restated)]}"
+                yield replace(wrong, value=restated.restate(wrong.value), equals=equals)
