@@ -98,12 +98,12 @@ class Program:
                 raise TimeoutError(f"{text!r} never came:\n{self.screen}")
         return self.screen
 
-    def press(self, keys: str, quiet: float = 0.25) -> Response:
-        """Send keys, and read until the program has been silent for `quiet` seconds."""
+    def press(self, keys: str, quiet: float = 0.25, patience: float = 0) -> Response:
+        """Send keys, and read until `quiet` seconds of silence. The first byte may take `patience` longer."""
         before, start = len(self.output), time.perf_counter()
         self.send(keys)
         last = start
-        while self.read(quiet):
+        while self.read(quiet + patience * (len(self.output) == before)):
             last = time.perf_counter()
         return Response(last - start, len(self.output) - before)
 
