@@ -118,8 +118,8 @@ def test_changed_and_constrained_models_have_no_mistake_that_must_give_the_key()
     st.sampled_from(RIGHT_SIDES), st.integers(0, 999), st.integers(2, 12), st.sampled_from(["g", "x", "none"])
 )
 def test_tiny_tables_with_empty_cells_and_odd_roles_raise_nothing(right, seed, rows, role):
-    with suppress(TutorError):
-        keys = []
+    keys = []
+    with suppress(TutorError):  # a factor may be left with one level
         keys = list(keys_of(fit(f"y ~ {right}", random_table(seed, rows, whole=True))))
     for key in keys:
         found = wrong_values(key, dict.fromkeys(["contrast", "control", "treated"], role))

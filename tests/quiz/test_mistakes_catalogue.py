@@ -287,6 +287,13 @@ def test_a_reversed_column_of_zeros_and_ones_remembers_its_old_coefficients():
     assert values(coef(swapped, "d"), "relevel-changes-fit") == pytest.approx([7.5])
 
 
+def test_a_new_coding_is_not_a_new_baseline():
+    for coding in ("Diff", "Staircase"):
+        step = coef(recode(mass("species"), species=coding), "species[Gentoo]")
+        assert values(step, "relevel-changes-fit") == []
+        assert values(step, "wrong-baseline") == [to_its_decimals("1386.27")]
+
+
 def test_the_dummy_trap_names_the_number_that_statsmodels_prints():
     legs = fit("legs ~ C(species, OneHot)", Table.of({"species": ["cat", "human"], "legs": [4, 2]}))
     assert pytest.approx(2) in values(coef(legs, "species[cat]"), "number-for-unidentified")

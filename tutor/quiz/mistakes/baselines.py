@@ -47,7 +47,7 @@ def wrong_baseline(key: Key) -> Slips:
     if not shape or key.column is None or not key.model.formula.intercept:
         return
     for groups, base in _baselines(key, shape):
-        if (old := _old_baseline(key, groups)) not in (None, base):
+        if (old := _old_baseline(key, groups)) is not None and old != base:
             yield from _kept(key, shape, groups, old)
         pointer = "The baseline is the level with no column of its own. Which is it here?"
         if not key.asks_coefficient or _baseline(key, groups) != base:
@@ -204,14 +204,17 @@ def _baselines(key: Key, shape: Shape) -> list[tuple[Groups, int]]:
 
 
 def _old_baseline(key: Key, groups: Groups) -> int | None:
+    """The baseline before the last change, if that change moved it."""
     model, factor = key.model, groups.factors[0]
     if len(groups.factors) > 1 or not model.origin or not (old := before(model, factor)):
         return None
     if old.is_dummy:
-        return int(was_reversed(model, factor))
-    coding = model.origin.design.codings[old]
-    is_baseline = coding.name in ("Treatment", "Simple") and coding.base is not None
-    return factor.levels.index(old.levels[coding.base or 0]) if is_baseline else None
+        level = int(was_reversed(model, factor))
+    elif (coding := model.origin.design.codings[old]).name in ("Treatment", "Simple"):
+        level = factor.levels.index(old.levels[coding.base or 0])
+    else:
+        return None
+    return None if _baseline(key, groups) in (None, level) else level
 
 
 def _likely_baselines(groups: Groups) -> list[int]:
