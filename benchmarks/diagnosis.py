@@ -1,6 +1,8 @@
 """How well the marker tells right answers, known mistakes and guesses apart, and how fast.
 
-uv run python benchmarks/diagnosis.py [--draws N] [--rows N] [COURSE FOLDER]
+OPENBLAS_NUM_THREADS=1 uv run python benchmarks/diagnosis.py [--draws N] [--rows N] [COURSE FOLDER]
+
+The tutor command sets that variable too.
 """
 
 import argparse
