@@ -106,6 +106,20 @@ class Table:
         columns = {name: column.take(rows) for name, column in self.columns.items()}
         return Table(columns, self.file, None if self.lines is None else self.lines[rows])
 
+    def keeping(self, name: str, values: Sequence[Value]) -> "Table":
+        """The rows in which a column holds one of these values, each of which must occur.
+
+        >>> Table.of({"g": ["a", "b", "c"]}).keeping("g", ["c", "a"]).row(1)
+        {'g': 'c'}
+        """
+        column = self.column(name)
+        cells = [column.cell(row) for row in range(len(self))]
+        for value in values:
+            if value not in cells:
+                known = sorted({str(cell) for cell in cells if cell is not None})
+                raise TutorError(f'no row has {name} = "{value}"', suggest(str(value), known, "values"))
+        return self.take(np.array([cell in values for cell in cells], dtype=bool))
+
     def with_column(self, name: str, column: Column) -> "Table":
         return replace(self, columns={**self.columns, name: column})
 

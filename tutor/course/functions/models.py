@@ -11,6 +11,13 @@ def fit(formula: str, data: Table) -> Model:
     return model.fit(formula, data)
 
 
+def subset(data: Table, /, **kept: Value | list[Value]) -> Table:
+    """The rows that have these values: `subset(data, g="a")`, `subset(data, g=["a", "b"], year=2012)`."""
+    for column, values in kept.items():
+        data = data.keeping(column, values if isinstance(values, list) else [values])
+    return data
+
+
 def reverse(m: Model, factor: str) -> Model:
     """The model after a factor's two levels trade codes: `reverse(m, "g")`. A 0/1 column becomes 1/0."""
     return changes.reverse(m, factor)
