@@ -13,7 +13,7 @@ QUIET_SECONDS = 0.3  # a shorter read shows no progress
 
 
 def fit_file(path: Path, request: Request, missing: Sequence[str], as_json: bool) -> None:
-    with _progress() as report:
+    with reading_progress() as report:
         table = read_table(path, missing=missing or None, wanted=request.columns, on_progress=report)
     analysis = analyse(request, table)
     # Each form is imported only when it is wanted: Rich takes longer to load than a small fit takes to run.
@@ -30,7 +30,7 @@ def fit_file(path: Path, request: Request, missing: Sequence[str], as_json: bool
 
 
 @contextmanager
-def _progress() -> Iterator[Callable[[float], None]]:
+def reading_progress() -> Iterator[Callable[[float], None]]:
     """Show how much has been read on a terminal's stderr, and wipe it at the end."""
     is_terminal, due, shown = sys.stderr.isatty(), time.monotonic() + QUIET_SECONDS, ""
 

@@ -77,7 +77,7 @@ class Page(Screen[None], inherit_bindings=False):
             blocks = [
                 Placed(1, 0, self.lines(Spread(*self.heading()), width - 2)),
                 *self.body(Region(MARGIN, 2, width - 2 * MARGIN, height - 3)),
-                Placed(1, height - 1, self.lines(_key_line(self.keys(), width - 2), width - 2)),
+                Placed(1, height - 1, self.lines(key_line(self.keys(), width - 2), width - 2)),
             ]
         self.sheet.show(blocks, height)
 
@@ -111,7 +111,7 @@ def centred(area: Region, width: int = READING_WIDTH) -> Region:
     return Region(area.x + (area.width - width) // 2, area.y, width, area.height)
 
 
-def _key_line(keys: Sequence[Key], width: int) -> Text:
+def key_line(keys: Sequence[Key], width: int) -> Text:
     line = Text(no_wrap=True)
     gap = " " * (3 if sum(len(name) + len(action) + 4 for name, action in keys) - 3 <= width else 2)
     for name, action in keys:

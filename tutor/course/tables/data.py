@@ -35,14 +35,14 @@ def table(data: Table, names: Sequence[str]) -> Figure:
     grid = Grid(
         (ROW, *(Column(name, "names" if one in labels else "numbers") for name, one in chosen.items())),
         tuple(
-            (muted(str(row + 1)), *(_datum(column.cell(row)) for column in chosen.values())) for row in shown
+            (muted(str(row + 1)), *(datum(column.cell(row)) for column in chosen.values())) for row in shown
         ),
         folds=tuple(row for row in shown[1:] if groups[row] != groups[row - 1]),
     )
     return noted(grid, *entries.left_out(len(shown), len(data), "rows"))
 
 
-def _datum(value: Value | None) -> Cell:
+def datum(value: Value | None) -> Cell:
     """Data are shown as they were typed, since a learner computes from them; only a long tail is rounded."""
     if value is None or isinstance(value, str):
         return muted("NA") if value is None else value
@@ -57,7 +57,7 @@ def variable_column(variable: Variable) -> Column:
 def variable_cell(variable: Variable, row: int) -> Cell:
     if isinstance(variable, Factor):
         return variable.levels[int(variable.codes[row])]
-    return _datum(float(variable.values[row]))
+    return datum(float(variable.values[row]))
 
 
 def rows(model: Model) -> Figure:
@@ -66,7 +66,7 @@ def rows(model: Model) -> Figure:
     for row, number in zip(shown, row_numbers(model.frame), strict=False):
         predicted, residual, square = entries.row_parts(model, row)
         predictors = (variable_cell(variable, row) for variable in model.variables)
-        outcome = _datum(float(model.outcome.values[row]))
+        outcome = datum(float(model.outcome.values[row]))
         body.append((muted(str(number)), *predictors, outcome, "=", predicted, "+", residual, square))
     headings = (model.outcome.name, "=", "prediction", "+", "residual", "residual²")
     columns = (ROW, *map(variable_column, model.variables), *map(Column, headings))

@@ -82,7 +82,7 @@ def compare(models: Sequence[Model]) -> Figure:
     ]
     lines.append(("sum of residuals²", [entries.squares(model) for model in models]))
     lines.append(("R²", [None if m.r2 is None else Number.of(m.r2, readings.RSquared(m)) for m in models]))
-    body = tuple((name, *_marking_changes(numbers)) for name, numbers in lines)
+    body = tuple((name, *marking_changes(numbers)) for name, numbers in lines)
     titles = (f"{letters[index]}:{TIE}{_title(model, models[:index])}" for index, model in enumerate(models))
     return Stack(
         (
@@ -102,7 +102,7 @@ def _title(model: Model, earlier: Sequence[Model]) -> str:
     return f"{model}, {'with 0 and 1 swapped' if model.origin is twin else 'on other data'}"
 
 
-def _marking_changes(numbers: Sequence[Number | None]) -> list[Cell]:
+def marking_changes(numbers: Sequence[Number | None]) -> list[Cell]:
     """Mark each number that is new or differs from the one on its left. Only those stand out."""
     return [
         replace(now, tone="muted" if now.text == NOT_IDENTIFIED else "plain", changed=_differs(now, was))
