@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 from tutor.engine.model import Model
+from tutor.engine.quantity import Quantity
+from tutor.engine.readings import Coefficient
 from tutor.engine.variables import Factor
 
 
@@ -27,7 +29,7 @@ _BY_CODING = {
         "A dummy answers one question: is this row in the column's own level?",
     ),
     "Sum": Ideas(
-        "Under effect coding the intercept is the mean of group means. Each group counts once, whatever its size.",
+        "Under effect coding the intercept is the mean of group means: each counts once, whatever its size.",
         "Under effect coding a coefficient is its group's mean minus the mean of group means.",
         "An effect code marks its own level as a dummy does. The omitted level makes the codes sum to zero.",
     ),
@@ -46,7 +48,7 @@ _BY_CODING = {
         _CENTRED,
         "A Helmert coefficient sets a level against the average of those before it, "
         "and divides by the number of levels involved.",
-        "A Helmert column gives each earlier level minus one, later levels zero, and its own what balances them.",
+        "A Helmert column is minus one at earlier levels and zero at later ones. Its own level balances it.",
     ),
     "Diff": Ideas(
         _CENTRED,
@@ -61,7 +63,7 @@ _BY_CODING = {
     "Poly": Ideas(
         _CENTRED,
         "A polynomial coefficient weights each group's mean by that group's code, and adds them up.",
-        "A polynomial column traces a trend across the levels. Its codes sum to zero, and their squares to one.",
+        "A polynomial column traces a trend. Its codes sum to zero, and their squares to one.",
     ),
 }
 
@@ -92,10 +94,30 @@ def idea_of_coefficient(model: Model, column: int) -> str:
     if not block.parts:
         return _ANY_CODING.intercept
     if len(block.parts) > 1 and not any(part.is_in_full for part in block.parts):
-        return f"A product term says how much a {'slope' if block.product else 'gap'} changes with another predictor."
+        what = "slope" if block.product else "gap"
+        return f"A product term says how much one predictor's {what} changes with another predictor."
     if any(set(block.term) < set(other.term) for other in model.design.blocks):
         return "Beside a product term, a coefficient holds where the other predictor's columns are zero."
     return _ANY_CODING.coefficient
+
+
+def idea_of_difference(quantity: Quantity) -> str | None:
+    """For one level's coefficient minus another's."""
+    match quantity.terms:
+        case (weight, Coefficient() as one), (other_weight, Coefficient() as other) if (
+            weight == -other_weight
+        ):
+            design = one.model.design
+            block = design.block_of(one.column)
+            if one.model is other.model and other.column in block.columns and len(block.parts) == 1:
+                factor = block.variables[0]
+                if (
+                    isinstance(factor, Factor)
+                    and factor in design.codings
+                    and design.codings[factor].base is not None
+                ):
+                    return "Both coefficients start from the same place, which cancels in their difference."
+    return None
 
 
 def _of_coding(model: Model, factor: Factor) -> Ideas:

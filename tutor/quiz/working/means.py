@@ -8,8 +8,9 @@ import numpy as np
 from tutor.engine.comparison import cell_weights
 from tutor.engine.contrasts import Side, as_contrast, as_deviation, as_side
 from tutor.engine.model import Model, level_text
-from tutor.engine.numbers import total
+from tutor.engine.numbers import same, total
 from tutor.engine.table import Indices, Value, Vector
+from tutor.engine.variables import Factor
 from tutor.quiz.working.screen import MEANS, Screen
 from tutor.quiz.working.step import MOST_TERMS, Step, datum, summed, weighted
 
@@ -75,6 +76,39 @@ def from_means(name: str, model: Model, combination: Vector, screen: Screen) -> 
     if len(used := np.flatnonzero(weights).tolist()) > MOST_TERMS:
         return None
     return weighted(name, [(weights[cell], cell_mean(model, cell, screen)) for cell in used], found.constant)
+
+
+def over_strata(name: str, model: Model, column: int, screen: Screen) -> Step | None:
+    """A dummy's coefficient as an average of its gaps within strata, where that is what it is."""
+    (factor, *others), groups = model.design.block_of(column).variables or (None,), model.groups
+    if others or not isinstance(factor, Factor) or len(factor.levels) != 2:
+        return None
+    weights = cell_weights(model, model.unit(column)).weights
+    strata = model.frame.groups([one for one in model.factors if one is not factor])
+    stratum_of = strata.of_cell[np.unique(groups.of_cell, return_index=True)[1]]
+    terms = []
+    for stratum in np.unique(stratum_of[weights != 0]).tolist():
+        cells = sorted(np.flatnonzero(stratum_of == stratum).tolist(), key=lambda cell: -weights[cell])
+        if len(cells) != 2:
+            return None
+        label, sides = strata.label(stratum), [cell_mean(model, cell, screen) for cell in cells]
+        gap = weighted(f"the gap for {label}", zip((1, -1), sides, strict=True))
+        weight = stratum_weight(label, *groups.sizes[cells])
+        terms.append((weight, gap, weights[cells[0]], weights[cells[1]]))
+    in_all = total(weight.value for weight, *_ in terms)
+    if not all(same(weight.value / in_all, plus) and same(plus, -minus) for weight, _, plus, minus in terms):
+        return None
+    top = summed(name, float(model.estimates[column]), "{} × {}", (term[:2] for term in terms))
+    bottom = weighted("the sum of the weights", [(1, weight) for weight, *_ in terms])
+    return replace(top, formula=f"({top.formula}) / {{}}", parts=(*top.parts, bottom)).saying(
+        f"An adjusted gap is a weighted average of the gaps within each level of {strata.name}.",
+        "Weight each gap by the product of its two groups' sizes, over their sum.",
+    )
+
+
+def stratum_weight(label: str, plus: float, minus: float) -> Step:
+    sizes = (datum(plus), datum(minus), datum(plus + minus))
+    return Step(f"the weight for {label}", float(plus * minus / (plus + minus)), "{} × {} / {}", sizes)
 
 
 def _side(model: Model, side: Side, screen: Screen) -> Step:

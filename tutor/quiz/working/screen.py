@@ -1,6 +1,6 @@
 """What a learner can see beside the question, which decides the route that the working takes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tutor.course.tables.data import MOST_ROWS
 from tutor.engine.model import Model
@@ -9,7 +9,7 @@ from tutor.quiz.working.step import Step
 
 ROWS = ("table", "rows")
 MEANS = ("cells", "plot")
-COEFFICIENTS = ("coefficients", "equation", "compare")
+COEFFICIENTS = ("coefficients", "printout", "equation", "compare")
 SQUARES = ("anova", "compare", "rows")
 WITH_NUMBERS = frozenset([*ROWS, *MEANS, *COEFFICIENTS, *SQUARES, "algebra", "fwl"])
 
@@ -19,21 +19,28 @@ _CALLED = {
     "cells": "the table of means",
     "plot": "the plot",
     "coefficients": "the table of coefficients",
+    "printout": "the printout",
     "equation": "the equation",
     "compare": "the comparison of the models",
     "anova": "the table of sums of squares",
     "design": "the design matrix",
     "codes": "the table of codes",
+    "algebra": "the matrices",
+    "fwl": "the three regressions",
 }
 
 
 @dataclass(frozen=True)
 class Screen:
-    """`figures` are named as in a lesson, and are of `models`, where those are known. They hide what is `asked`."""
+    """`figures` are named as in a lesson. They are of `models`, if known, and hide what is `asked`."""
 
     figures: frozenset[str]
     models: tuple[Model, ...]
     asked: Reading | None
+    rounds_codes: bool = False  # as a learner does who copies -1.23 from the screen, and not -146/119
+
+    def only(self, *figures: str) -> "Screen":
+        return replace(self, figures=self.figures.intersection(figures))
 
     def source(self, *figures: str) -> str:
         """What to call the first of these figures that is shown; empty if none is."""

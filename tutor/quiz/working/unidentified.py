@@ -5,6 +5,7 @@ import numpy as np
 from tutor.engine.model import Model
 from tutor.engine.numbers import listed, show, show_fraction, total
 from tutor.engine.quantity import Quantity
+from tutor.engine.solver import TOLERANCE
 from tutor.engine.table import Vector
 from tutor.quiz.working.writing import prose
 
@@ -42,7 +43,7 @@ def _moves(key: Quantity) -> list[tuple[Model, Vector, float]]:
         weights = sum((w * row for w, row in own if row is not None), np.zeros(len(model.names)))
         for null in model.solution.null:
             move = null * np.sign(null[np.flatnonzero(null)[0]])
-            if abs(shift := float(move @ weights)) > 1e-7 * (np.abs(move) @ np.abs(weights)):
+            if abs(shift := float(move @ weights)) > TOLERANCE * (np.abs(move) @ np.abs(weights)):
                 found.append((model, move, shift))
     return sorted(found, key=lambda one: np.count_nonzero(one[1]))
 
@@ -61,8 +62,13 @@ def _change(model: Model, move: Vector) -> str:
     used = np.flatnonzero(move).tolist()
     if len(used) > _MOST_NAMED:
         return "change its coefficient, and let theirs make up for it"
-    by_amount: dict[str, list[str]] = {}
+    names: dict[str, list[str]] = {}
     for column in used:
-        by_amount.setdefault(show_fraction(float(move[column])), []).append(model.names[column])
-    changes = [f"by {amount} for {listed(names)}" for amount, names in by_amount.items()]
-    return f"change the coefficient{'s' * (len(used) > 1)} {', and '.join(changes)}"
+        verb = "add {} to" if move[column] > 0 else "take {} from"
+        names.setdefault(verb.format(show_fraction(abs(float(move[column])))), []).append(model.names[column])
+    return ", and ".join(
+        f"{change} the coefficient{'s' * (len(some) > 1)} on {listed(some)}".replace(
+            "coefficient on Intercept", "intercept"
+        )
+        for change, some in names.items()
+    )

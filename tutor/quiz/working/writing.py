@@ -1,5 +1,6 @@
 """Steps as text, with just enough digits for every line's arithmetic to be true as printed."""
 
+import math
 import re
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +13,8 @@ from tutor.quiz.working.step import Step
 
 WIDTH = 74
 
-_MOST_DIGITS = 14
+_MOST_DIGITS = 13
+_MOST_WORDED = 4
 _TIE = "\u00a0"  # a space at which no line breaks
 
 
@@ -24,7 +26,7 @@ def screen_places(value: float) -> int:
 def written(step: Step, places: int | None = None) -> str:
     """A step's number: as it was typed if it is a short datum, and else as the screen shows it."""
     value = step.value
-    if step.is_exact and same(round(value, 6), value):
+    if step.is_exact and math.isclose(round(value, 6), value, rel_tol=1e-13):
         return spell(round(value, 6))
     if places is None or places == screen_places(value):
         return show(value)
@@ -47,7 +49,9 @@ def in_words(step: Step) -> str:
         name = part.name.removeprefix("the ") or written(part)
         return f"({name})" if re.search("^-| [-+=<>≤≥≠×] ", name) else name
 
-    return step.formula.format(*map(word, step.parts))
+    if step.is_alias:
+        return step.parts[0].name.removeprefix("the ")
+    return re.sub("^-{}", "-({})", step.formula).format(*map(word, step.parts))
 
 
 def value_of(arithmetic: str) -> float | None:
@@ -96,7 +100,7 @@ def lines_of(last: Step, decimals: int) -> Iterator[str]:
 def _is_worth_wording(step: Step) -> bool:
     """Words help until they repeat themselves, as they would for each row of a sum."""
     names = [part.name for part in step.parts if part.name]
-    return 0 < len(names) == len(set(names)) <= 6 and len(step.parts) - len(names) <= len(names)
+    return 0 < len(names) == len(set(names)) <= _MOST_WORDED and len(step.parts) <= 2 * len(names)
 
 
 def _places(steps: Sequence[Step], decimals: int) -> dict[Step, int]:
@@ -104,25 +108,42 @@ def _places(steps: Sequence[Step], decimals: int) -> dict[Step, int]:
     last = steps[-1]
     places = {step: screen_places(step.value) for step in steps}
     # An exact tie is written in full, since rounded parts may fall on either side of it.
-    is_tie = same(abs(last.value - rounded(last.value, decimals)), 0.5 * 10.0**-decimals)
-    places[last] = decimals + is_tie
+    if rounded(last.value, decimals) or not last.value:
+        places[last] = decimals + _is_tie(last.value, decimals)
     while short := {part for step in steps for part in _too_short(step, places)}:
         for part in short:
             places[part] += 1
     return places
 
 
+def _is_tie(value: float, places: int) -> bool:
+    return abs(value - rounded(value, places)) > 0.4999 * 10.0**-places
+
+
 def _too_short(step: Step, places: dict[Step, int]) -> list[Step]:
+    """None of a step's parts if its line is true as printed, and else those whose rounding does most harm."""
+
+    def result(in_full: Step | None = None) -> float:
+        text = in_numbers(
+            step, lambda part: spell(part.value) if part == in_full else written(part, places[part])
+        )
+        return math.inf if (value := value_of(text)) is None else value
+
     if not step.formula:
         return []
-    result = value_of(in_numbers(step, lambda part: written(part, places[part])))
-    stated = float(written(step, places[step]))
-    if result is not None and same(rounded(result, places[step]), stated):
+    printed, stated = result(), float(written(step, places[step]))
+    if (
+        abs(printed - stated)
+        < (0.5001 if _is_tie(step.value, places[step]) else 0.4999) * 10.0 ** -places[step]
+    ):
         return []
-    inexact = [part for part in step.parts if not same(float(written(part, places[part])), part.value)]
-    open_ = [part for part in inexact if places[part] < decimals_for(part.value, _MOST_DIGITS)]
-    fewest = min((places[part] - screen_places(part.value) for part in open_), default=0)
-    return [part for part in open_ if places[part] - screen_places(part.value) == fewest]
+    harm = {
+        part: abs(result(part) - printed)
+        for part in dict.fromkeys(step.parts)
+        if float(written(part, places[part])) != part.value
+        and places[part] < decimals_for(part.value, _MOST_DIGITS)
+    }
+    return [part for part in harm if math.isinf(printed) or harm[part] >= max(harm.values()) / 10]
 
 
 def _equation(label: str, sides: Sequence[str]) -> list[str]:
