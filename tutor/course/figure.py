@@ -84,6 +84,10 @@ class Note(Figure):
         return "".join(map(str, self.pieces)).replace(TIE, " ")
 
 
+class Verbatim(Note):
+    """A line that keeps its spaces, if it fits."""
+
+
 Cell: TypeAlias = str | Number | Note
 Rows: TypeAlias = tuple[tuple[Cell, ...], ...]
 

@@ -19,8 +19,13 @@ def uncentred_r2(model: Model) -> float:
 
 def minimum_norm(model: Model, combination: Vector) -> float:
     """A number under the shortest of the equally good sets of coefficients, which statsmodels prints."""
+    return total(minimum_norm_weights(model, combination) * model.estimates)
+
+
+def minimum_norm_weights(model: Model, combination: Vector) -> Vector:
+    """Weights that give that number from any of the equally good sets, and so give its standard error."""
     free = np.linalg.qr(model.solution.null.T)[0]
-    return total(combination * (model.estimates - free @ (free.T @ model.estimates)))
+    return np.asarray(combination - free @ (free.T @ combination))
 
 
 def slope_on_raw_column(partialled: Partialled) -> float:

@@ -7,7 +7,7 @@ from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.measure import Measurement
 from rich.segment import Segment
 
-from tutor.course.figure import Beside, Figure, Grid, Note, Stack
+from tutor.course.figure import Beside, Figure, Grid, Note, Stack, Verbatim
 from tutor.errors import printable
 from tutor.render import grid
 from tutor.render.lines import Line, Space, compacted, side_by_side, widest, wrapped
@@ -59,6 +59,8 @@ class _Drawing:
 
 def _lines(figure: Figure, space: Space) -> list[Line]:
     match figure:
+        case Verbatim() if widest([space.styled(figure)]) <= space.width:
+            return [space.styled(figure)]
         case Note():
             return wrapped(space.styled(figure), space.width, indent=2)
         case Grid():

@@ -3,11 +3,12 @@
 from tutor.course.figure import Figure
 from tutor.course.tables import data as _data
 from tutor.course.tables import estimates as _estimates
+from tutor.course.tables import excerpts as _excerpts
 from tutor.course.tables import matrices as _matrices
 from tutor.course.tables import steps as _steps
 from tutor.engine.inference import CLASSICAL
 from tutor.engine.model import Model
-from tutor.engine.table import Table
+from tutor.engine.table import Table, Value
 from tutor.errors import TutorError
 
 
@@ -16,9 +17,12 @@ def table(data: Table, *columns: str) -> Figure:
     return _data.table(data, columns)
 
 
-def cells(m: Model, fitted: bool = False) -> Figure:
-    """Each cell's size and mean: `cells(m)`. `cells(m, fitted=True)` puts the fitted values beside them."""
-    return _data.cells(m, fitted)
+def cells(m: Model, /, fitted: bool = False, **levels: list[Value]) -> Figure:
+    """Each cell's size and mean: `cells(m)`. `cells(m, fitted=True)` puts the fitted values beside them.
+
+    `cells(m, g=["a", "b"])` lists just the sizes and means at those levels.
+    """
+    return _excerpts.some_cells(m, levels) if levels else _data.cells(m, fitted)
 
 
 def rows(m: Model) -> Figure:
@@ -26,12 +30,29 @@ def rows(m: Model) -> Figure:
     return _data.rows(m)
 
 
-def coefficients(m: Model, se: bool | str = False) -> Figure:
+def coefficients(m: Model, se: bool | str = False, only: list[str] | None = None) -> Figure:
     """The estimates and what each means: `coefficients(m)`.
 
     `coefficients(m, se=True)` adds standard errors, t, p and 95% intervals; `se="HC1"` names another kind.
+    `coefficients(m, only=["Intercept", "g[b]"])` lists just those estimates.
     """
+    if only:
+        return _excerpts.some_coefficients(m, only)
     return _estimates.coefficients(m, CLASSICAL if se is True else se or None)
+
+
+def printout(m: Model, program: str, footer: bool = False) -> Figure:
+    """The coefficients as a program prints them: `printout(m, "r")`, or "python" (statsmodels) or "stata".
+
+    `printout(m, "r", footer=True)` adds R's lines for R² and F. Intervals are left off, to fit the screen.
+    Names are those that the program gives once the baseline or coding is set on the column itself.
+
+    For a singular design, R prints NA and statsmodels the smallest coefficients that fit. Stata's table omits
+    the column that R does, though Stata left to itself may pick another.
+    """
+    from tutor.course.printouts import programs
+
+    return programs.printout(m, program.lower(), footer)
 
 
 def equation(m: Model) -> Figure:
