@@ -112,13 +112,20 @@ class Table:
         >>> Table.of({"g": ["a", "b", "c"]}).keeping("g", ["c", "a"]).row(1)
         {'g': 'c'}
         """
+        return self.take(self._holding(name, values))
+
+    def doubling(self, name: str, value: Value) -> "Table":
+        """Each row in which a column holds this value is followed by a copy of itself."""
+        return self.take(np.repeat(np.arange(len(self)), 1 + self._holding(name, [value])))
+
+    def _holding(self, name: str, values: Sequence[Value]) -> Mask:
         column = self.column(name)
         cells = [column.cell(row) for row in range(len(self))]
         for value in values:
             if value not in cells:
                 known = sorted({str(cell) for cell in cells if cell is not None})
                 raise TutorError(f'no row has {name} = "{value}"', suggest(str(value), known, "values"))
-        return self.take(np.array([cell in values for cell in cells], dtype=bool))
+        return np.array([cell in values for cell in cells], dtype=bool)
 
     def with_column(self, name: str, column: Column) -> "Table":
         return replace(self, columns={**self.columns, name: column})

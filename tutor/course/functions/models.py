@@ -4,6 +4,9 @@ from tutor.engine import changes, model
 from tutor.engine.constraints import Lookup
 from tutor.engine.model import Model
 from tutor.engine.table import Table, Value
+from tutor.errors import TutorError
+
+_MOST_DOUBLED = 5000  # else a chain of calls could fill the memory
 
 
 def fit(formula: str, data: Table) -> Model:
@@ -16,6 +19,20 @@ def subset(data: Table, /, **kept: Value | list[Value]) -> Table:
     for column, values in kept.items():
         data = data.keeping(column, values if isinstance(values, list) else [values])
     return data
+
+
+def doubled(data: Table, /, **levels: Value) -> Table:
+    """The data with a second copy of each row at a level: `doubled(data, g="b")`."""
+    for column, level in levels.items():
+        if len(data) > _MOST_DOUBLED:
+            raise TutorError(f"doubled takes at most {_MOST_DOUBLED:,} rows", "Use a smaller table.")
+        data = data.doubling(column, level)
+    return data
+
+
+def refit(m: Model, formula: str) -> Model:
+    """Another formula, fitted to just the rows that a model used: `refit(m, "y ~ g")`."""
+    return changes.on_same_rows(m, formula)
 
 
 def reverse(m: Model, factor: str) -> Model:

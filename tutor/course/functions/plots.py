@@ -53,3 +53,10 @@ def histogram(m: Model) -> Figure:
     from tutor.course.plots.histogram import outcome_histogram
 
     return outcome_histogram(m)
+
+
+def shuffles(m: Model) -> Figure:
+    """The gap under every way of dealing two labels to a few rows, against the real one: `shuffles(m)`."""
+    from tutor.course.plots.histogram import every_shuffle
+
+    return every_shuffle(m)

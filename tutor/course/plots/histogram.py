@@ -9,6 +9,7 @@ from tutor.course.entries import tied
 from tutor.course.figure import Figure, Note, Number
 from tutor.engine import readings
 from tutor.engine.model import Model
+from tutor.engine.relabelling import every_gap
 from tutor.engine.summaries import Tally, count_as_far, extent_of, group_tallies, tally
 from tutor.engine.table import Vector
 
@@ -50,3 +51,9 @@ def chance_histogram(
     return Histogram(
         title, plural, tally(pile), (-reach, reach), observed, "observed", True, (as_far,) * bool(len(pile))
     )
+
+
+def every_shuffle(model: Model) -> Histogram:
+    gaps = every_gap(model)
+    first, second = model.groups.means
+    return chance_histogram(gaps, Number.of(second - first, tone="strong"), "gap")
