@@ -11,6 +11,7 @@ from tutor.errors import TutorError
 
 if TYPE_CHECKING:
     from tutor.course.catalog import Course
+    from tutor.quiz.rounds import Rounds
     from tutor.quiz.session import Session
 
 INTERRUPTED = 130
@@ -18,6 +19,9 @@ INTERRUPTED = 130
 _plain = click.option("--plain", is_flag=True, help="Go line by line, for screen readers and scripts.")
 _seed = click.option(
     "--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Draw the same numbers for everyone."
+)
+_missing = click.option(
+    "--missing", multiple=True, metavar="TEXT", help="What marks a missing value, in place of NA."
 )
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -81,6 +85,50 @@ def learn(lesson: str | None, plain: bool, restart: bool, seed: int | None) -> N
 
 
 @tutor.command()
+@click.argument("data", required=False, metavar="[DATA")
+@click.argument("formula", required=False, metavar="FORMULA]")
+@_plain
+@_seed
+@_missing
+def practice(
+    data: str | None, formula: str | None, plain: bool, seed: int | None, missing: tuple[str, ...]
+) -> None:
+    """Review what is due, or answer questions made from the file DATA and FORMULA.
+
+    To review another course than the built-in one, give its folder alone.
+
+    \b
+    Examples:
+      tutor practice
+      tutor practice my-course/
+      tutor practice penguins.csv "mass ~ species * sex" --seed 7
+    """
+    from pathlib import Path
+
+    from tutor.course.catalog import locate
+
+    is_course = data is None or data.endswith(".md") or os.path.isdir(data)  # noqa: PTH112 (never raises)
+    if formula is None and not is_course:
+        raise click.UsageError('DATA needs a FORMULA after it, such as "mass ~ species".')
+    session = _session(locate(data if formula is None else None)[0])
+    if data is None or formula is None:
+        rounds: Rounds | None = session.review(seed)
+    else:
+        from tutor.engine.analysis import Request
+        from tutor.engine.model import fit
+        from tutor.plain.fit import read_for
+        from tutor.quiz.practice import Practice
+
+        table = read_for(Request(formula), Path(data), missing)
+        rounds = Practice(fit(formula, table), session.recorder, seed)
+    if _is_plain(plain):
+        from tutor.plain.practice import run
+    else:
+        from tutor.tui.rounds import run
+    run(session, rounds)
+
+
+@tutor.command()
 @click.argument("data")
 @click.argument("formula")
 @_json
@@ -89,7 +137,7 @@ def learn(lesson: str | None, plain: bool, restart: bool, seed: int | None) -> N
 @click.option("--test", "combinations", multiple=True, metavar="COMBINATION", help="Test it against 0.")
 @click.option("--against", metavar="FORMULA", help="Compare with a nested model, by F.")
 @click.option("--fwl", metavar="COEFFICIENT", help="Rebuild it by Frisch-Waugh-Lovell.")
-@click.option("--missing", multiple=True, metavar="TEXT", help="What marks a missing value, in place of NA.")
+@_missing
 def fit(data: str, formula: str, as_json: bool, missing: tuple[str, ...], **options: Any) -> None:
     """Fit FORMULA to the file DATA, and say what each coefficient means.
 
@@ -112,9 +160,9 @@ def fit(data: str, formula: str, as_json: bool, missing: tuple[str, ...], **opti
 @click.argument("course", required=False)
 @_json
 def progress(course: str | None, as_json: bool) -> None:
-    """Show what you have done, in the built-in course or in the folder COURSE.
+    """Show your points, concepts and recurring mistakes, in the built-in course or the folder COURSE.
 
-    With --json, prints every attempt in every course, oldest first.
+    With --json, also prints every attempt in every course, oldest first.
     """
     from tutor.course.catalog import locate
     from tutor.plain.progress import progress_as_json, show_progress

@@ -44,6 +44,13 @@ class Let(Definition):
 
 
 @dataclass(frozen=True, eq=False)
+class Known(Definition):
+    """A value that is already worked out, as the model of a generated question is."""
+
+    value: object
+
+
+@dataclass(frozen=True, eq=False)
 class Data(Definition):
     folder: Path
 

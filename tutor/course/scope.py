@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import TypeAlias, TypeVar
 
-from tutor.course.definitions import Data, Definition, Let
+from tutor.course.definitions import Data, Definition, Known, Let
 from tutor.course.evaluator import Evaluator, UnknownNameError, as_number
 from tutor.course.expression import Expression, Template
 from tutor.course.figure import NOT_IDENTIFIED, Figure
@@ -102,6 +102,8 @@ class Scope:
             match definition:
                 case Let():
                     self._values[definition] = self.value(definition.expression)
+                case Known():
+                    self._values[definition] = definition.value
                 case Data():
                     self._values[definition] = definition.load()
                 case Simulation():

@@ -7,15 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tutor.engine.analysis import Request, analyse
+from tutor.engine.table import Table
 from tutor.files.read import read_table
 
 QUIET_SECONDS = 0.3  # a shorter read shows no progress
 
 
 def fit_file(path: Path, request: Request, missing: Sequence[str], as_json: bool) -> None:
-    with reading_progress() as report:
-        table = read_table(path, missing=missing or None, wanted=request.columns, on_progress=report)
-    analysis = analyse(request, table)
+    analysis = analyse(request, read_for(request, path, missing))
     # Each form is imported only when it is wanted: Rich takes longer to load than a small fit takes to run.
     if as_json:
         from tutor.plain.fit_json import to_json
@@ -27,6 +26,12 @@ def fit_file(path: Path, request: Request, missing: Sequence[str], as_json: bool
         from tutor.render.fit_report import fit_report
 
         Terminal().say(draw(fit_report(analysis)))
+
+
+def read_for(request: Request, path: Path, missing: Sequence[str]) -> Table:
+    """Just the columns that a request needs."""
+    with reading_progress() as report:
+        return read_table(path, missing=missing or None, wanted=request.columns, on_progress=report)
 
 
 @contextmanager

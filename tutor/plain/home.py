@@ -8,7 +8,6 @@ from rich.text import Text
 from tutor.course.catalog import Entry
 from tutor.errors import TutorError
 from tutor.plain.line import Dialogue, QuitError
-from tutor.plain.progress import show_progress
 from tutor.quiz.session import Session
 from tutor.render import styles
 from tutor.render.overview import listing
@@ -31,16 +30,24 @@ def _home(session: Session, terminal: Dialogue) -> None:
         if not is_listed:
             terminal.say(Text(session.course.title, styles.HEADING), "", *listing(overview), "")
         current = overview.current
+        if any(standing.started for standing in overview.standings) and (known := session.mastery()).due:
+            terminal.say(f"{known.outlook} Type practice to begin.")
         terminal.say(
             f"Press Enter to {'continue' if current.started else 'start'} {current.entry.id}.",
-            "Or type a lesson's id, restart and an id, progress or quit.",
+            "Or type a lesson's id, restart and an id, practice, progress or quit.",
         )
         line = terminal.ask()
         is_listed = True
         try:
             match line.lower().split(maxsplit=1):
                 case ["progress"]:
+                    from tutor.plain.progress import show_progress
+
                     show_progress(session, terminal)
+                case ["practice" | "practise" | "review"]:
+                    from tutor.plain.practice import practise
+
+                    practise(session, session.review(), terminal)
                 case ["help" | "?" | "home"]:
                     is_listed = False
                 case words:

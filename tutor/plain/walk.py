@@ -54,7 +54,7 @@ class PlainWalk:
             line = (
                 terminal.ask("> " if is_question else "[Enter] ") if is_question or terminal.is_live else ""
             )
-            if line.lower() == "home" or (isinstance(view, Summary) and not line):
+            if line.lower() == "home" or (isinstance(view, Summary) and not line and not walk.goes_on):
                 return False
             if line.lower() in ("help", "?"):
                 terminal.say(HELP)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
+OWN_DATA = "own data"  # stands as the course of questions that are made from a learner's file
+
 
 class Verdict(StrEnum):
     CORRECT = "correct"  # at the first try on this key: the only one that earns the point
@@ -74,6 +76,9 @@ class Recorder(Protocol):
         self, course: str | None = None, lesson: str | None = None, question: str | None = None
     ) -> Sequence[Attempt]:
         """Oldest first."""
+
+    def latest(self, course: str, most: int) -> Sequence[Attempt]:
+        """The last `most` attempts at each concept."""
 
     def earned(self, course: str) -> set[tuple[str, str]]:
         """The lesson and question of every point earned."""

@@ -9,6 +9,8 @@ from tutor.quiz.standing import Overview, overview
 
 if TYPE_CHECKING:
     from tutor.quiz.lesson_walk import LessonWalk
+    from tutor.quiz.mastery import Mastery
+    from tutor.quiz.review import Review
 
 
 @dataclass
@@ -23,6 +25,18 @@ class Session:
 
     def overview(self) -> Overview:
         return overview(self.course, self.recorder)
+
+    def mastery(self) -> "Mastery":
+        from tutor.quiz.mastery import mastery  # the home screen is painted before this is needed
+
+        return mastery(self.course, self.recorder)
+
+    def review(self, seed: int | None = None) -> "Review | None":
+        """None if the learner has met no question that could be asked again."""
+        from tutor.quiz.review import Review
+
+        review = Review(self.course, self.recorder, seed)
+        return review if review.steps else None
 
     def open(self, entry: Entry, restart: bool = False) -> "LessonWalk":
         from tutor.quiz.lesson_walk import LessonWalk  # brings numpy, which the home screen does without

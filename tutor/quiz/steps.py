@@ -25,6 +25,7 @@ class Step:
     text: tuple[Template, ...] = ()
     question: Question | None = None
     earlier: tuple[Template, ...] = ()
+    name: str = ""  # for the summary, in place of the anchor
 
     def content(self, templates: Sequence[Template]) -> tuple[Content, ...]:
         return tuple(part for template in templates for part in self.dealer.scope.content(template))
@@ -79,6 +80,8 @@ class Summary:
     results: tuple[Result, ...]
     mistakes: tuple[tuple[str, int], ...]
     heading: str = "Summary"
+    unit: str = "points"
+    closing: str = ""
 
     @property
     def earned(self) -> int:

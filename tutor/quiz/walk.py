@@ -31,6 +31,11 @@ class Walk:
         }
 
     @property
+    def goes_on(self) -> bool:
+        """Whether an empty line at the summary leads to more steps."""
+        return False
+
+    @property
     def step(self) -> Step | None:
         return self.steps[self.position] if self.position < len(self.steps) else None
 
@@ -128,7 +133,7 @@ class Walk:
     def summary(self) -> Summary:
         attempts = self._attempts()
         results = (
-            Result(self.steps[at].heading, self.steps[at].anchor, Outcome.of(made))
+            Result(self.steps[at].heading, self.steps[at].name or self.steps[at].anchor, Outcome.of(made))
             for at, made in attempts.items()
         )
         mistakes = Counter(

@@ -87,7 +87,7 @@ def summary(done: Summary) -> RenderableType:
     if not possible:
         return Text("That is the end. There were no questions.")
     score = Text.assemble(
-        (f"{done.earned} of {possible} points", styles.STRONG), "  ", meter(done.earned, possible, 20)
+        (f"{done.earned} of {possible} {done.unit}", styles.STRONG), "  ", meter(done.earned, possible, 20)
     )
     rows: list[RenderableType] = []
     for result in done.results:
@@ -102,6 +102,8 @@ def summary(done: Summary) -> RenderableType:
             in_words(name) + (f" ({count} times)" if count > 1 else "") for name, count in done.mistakes
         )
         parts.append(Text.assemble(("Watch for: ", styles.STRONG), "; ".join(counted), "."))
+    if done.closing:
+        parts.append(Text(done.closing))
     return spaced(parts)
 
 

@@ -1,10 +1,11 @@
 """A course's lessons and a learner's standing in them."""
 
+from rich.console import Group
 from rich.text import Text
 
 from tutor.quiz.standing import Overview, Standing
 from tutor.render import styles
-from tutor.render.layout import meter
+from tutor.render.layout import Spread, meter
 
 _STATES = {"finished": ("✓", styles.GOOD), "started": ("◐", styles.ACCENT), "new": (" ", styles.MUTED)}
 
@@ -27,6 +28,23 @@ def score(standing: Standing) -> Text:
 def advice(overview: Overview, standing: Standing) -> str:
     unmet = [entry.front.title for entry in overview.unmet(standing)]
     return f"Best after: {'; '.join(unmet)}." if unmet else ""
+
+
+def nothing_to_review(overview: Overview) -> Text:
+    return Text.assemble(
+        ("Nothing to review yet.", styles.STRONG),
+        f" Review brings back questions that you have met, so begin with a lesson:"
+        f" {overview.current.entry.front.title}.\n",
+        'For questions on a file of your own, run: tutor practice DATA.csv "y ~ group"',
+    )
+
+
+def points_by_lesson(overview: Overview) -> Group:
+    rows = (
+        Spread(Text(f"  {one.entry.front.title} ") + state_mark(one), score(one))
+        for one in overview.standings
+    )
+    return Group(Text("Lessons", styles.HEADING), *rows)
 
 
 def listing(overview: Overview) -> list[Text]:

@@ -24,6 +24,7 @@ MIGRATIONS = (
             drawn INTEGER NOT NULL REFERENCES drawn
         )""",
         "CREATE INDEX attempts_by_question ON attempts (course, lesson, question, verdict)",
+        "CREATE INDEX attempts_by_concept ON attempts (course, concept)",
         """CREATE TABLE bookmarks (
             number INTEGER PRIMARY KEY, course TEXT NOT NULL, lesson TEXT NOT NULL, run TEXT NOT NULL,
             seed INTEGER NOT NULL, step TEXT NOT NULL, position INTEGER NOT NULL, hints INTEGER NOT NULL,

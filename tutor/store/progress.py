@@ -41,6 +41,15 @@ class Store(Database):
         with self.reading(query, *given.values()) as rows:
             return [_attempt(dict(zip(_ATTEMPT, row, strict=True))) for row in rows]
 
+    def latest(self, course: str, most: int) -> Sequence[Attempt]:
+        query = f"""SELECT {", ".join(_ATTEMPT)}
+            FROM (SELECT DISTINCT concept AS name FROM attempts WHERE course = ?1) CROSS JOIN attempts
+            WHERE number IN (
+                SELECT number FROM attempts WHERE course = ?1 AND concept = name ORDER BY number DESC LIMIT ?2
+            ) ORDER BY number"""
+        with self.reading(query, course, most) as rows:
+            return [_attempt(dict(zip(_ATTEMPT, row, strict=True))) for row in rows]
+
     def earned(self, course: str) -> set[tuple[str, str]]:
         query = "SELECT DISTINCT lesson, question FROM attempts WHERE course = ? AND verdict = ?"
         with self.reading(query, course, Verdict.CORRECT) as rows:

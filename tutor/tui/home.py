@@ -14,7 +14,7 @@ from tutor.errors import TutorError
 from tutor.quiz.session import Session
 from tutor.quiz.standing import Overview, Standing
 from tutor.render import layout, styles
-from tutor.render.overview import advice, score, state_mark
+from tutor.render.overview import advice, nothing_to_review, score, state_mark
 from tutor.tui.page import Key, Page, centred
 from tutor.tui.sheet import Placed
 
@@ -31,6 +31,8 @@ class HomePage(Page):
         Binding("end", "move(10000)"),
         Binding("enter,right", "open(False)"),
         Binding("r", "open(True)"),
+        Binding("p", "practise"),
+        Binding("m", "progress"),
         Binding("q", "app.quit"),
         Binding("escape", "move(0)"),
     ]
@@ -38,6 +40,8 @@ class HomePage(Page):
         ("enter", "Open the marked lesson where you left it."),
         ("up, down", "Choose another lesson. They can be taken in any order."),
         ("r", "Restart the lesson with new numbers. Points already earned are kept."),
+        ("p", "Practise: review the concepts that are due, with new numbers."),
+        ("m", "Your mastery of each concept, and the mistakes that recur."),
         ("q, ctrl+c", "Quit. Your work is saved as you go."),
         ("", ""),
         (
@@ -48,11 +52,12 @@ class HomePage(Page):
         ("", "With a screen reader, run: tutor --plain"),
     )
 
-    def __init__(self, session: Session, overview: Overview) -> None:
+    def __init__(self, session: Session, overview: Overview, notice: Text | None = None) -> None:
         super().__init__()
         self._session, self._overview = session, overview
         self._index = overview.standings.index(overview.current)
         self._error: TutorError | None = None
+        self._notice, self._due = notice, 0
         self._is_stale = False
 
     @property
@@ -60,6 +65,7 @@ class HomePage(Page):
         return self._overview.standings[self._index]
 
     def on_mount(self) -> None:
+        self.call_after_refresh(self._count_due)
         # Lessons need numpy. It loads while the learner reads this screen, and not before they see it.
         self.set_timer(0.1, Thread(target=import_module, args=["tutor.tui.lesson"]).start)
 
@@ -72,17 +78,29 @@ class HomePage(Page):
                 self._error = error
             self._index = self._overview.standings.index(self._overview.current)
             self.redraw()
+            self.call_after_refresh(self._count_due)
+
+    def _count_due(self) -> None:
+        """This replays the learner's history, so it waits until the screen has been painted."""
+        if any(standing.started for standing in self._overview.standings):
+            try:
+                self._due = len(self._session.mastery().due)
+            except TutorError as error:
+                self._error = error
+            self.redraw()
 
     def heading(self) -> tuple[Text, Text]:
         overview = self._overview
         title = Text.assemble(
             ("tutor", styles.HEADING), (" · ", styles.MUTED), (self._session.course.title, styles.STRONG)
         )
-        return title, Text(f"{overview.earned} of {overview.possible} points", styles.MUTED)
+        due = Text(f"{self._due} due  " if self._due else "", styles.CAUTION)
+        return title, Text.assemble(due, (f"{overview.earned} of {overview.possible} points", styles.MUTED))
 
     def keys(self) -> Sequence[Key]:
         verb = {"new": "start", "started": "continue", "finished": "open"}[self.chosen.state]
-        return [("enter", verb), ("up/down", "choose"), ("r", "restart"), ("?", "help"), ("q", "quit")]
+        review = ("p", f"review {self._due} due" if self._due else "practise")
+        return [("enter", verb), review, ("m", "mastery"), ("r", "restart"), ("?", "help"), ("q", "quit")]
 
     def body(self, area: Region) -> Iterable[Placed]:
         area = centred(area, 88)
@@ -95,7 +113,7 @@ class HomePage(Page):
 
     def action_move(self, by: int) -> None:
         self._index = min(max(self._index + by, 0), len(self._overview.standings) - 1)
-        self._error = None
+        self._error = self._notice = None
         self.redraw()
 
     async def action_open(self, restart: bool) -> None:
@@ -107,8 +125,33 @@ class HomePage(Page):
             self._error = error
             self.redraw()
         else:
-            self._error, self._is_stale = None, True
-            await self.app.push_screen(LessonPage(self._session, walk))
+            await self._enter(LessonPage(self._session, walk))
+
+    async def action_practise(self) -> None:
+        from tutor.tui.rounds import RoundsPage
+
+        try:
+            if review := self._session.review():
+                await self._enter(RoundsPage(review))
+                return
+            self._notice = nothing_to_review(self._overview)
+        except TutorError as error:
+            self._error = error
+        self.redraw()
+
+    async def action_progress(self) -> None:
+        from tutor.tui.progress import ProgressPage
+
+        try:
+            await self.app.push_screen(ProgressPage(self._overview, self._session.mastery()))
+        except TutorError as error:
+            self._error = error
+            self.redraw()
+
+    async def _enter(self, page: Page) -> None:
+        """Open a page on which the learner's standing may change."""
+        self._error, self._notice, self._is_stale = None, None, True
+        await self.app.push_screen(page)
 
     def _rows(self) -> tuple[list[RenderableType], int]:
         """A line for each lesson and each part's title, and which of them is the chosen one."""
@@ -133,4 +176,4 @@ class HomePage(Page):
         )
         if tip := advice(self._overview, chosen):
             text.append(f"\n{tip}", styles.MUTED)
-        return layout.Hanging(Text("┃ ", styles.ACCENT), text, repeat=True)
+        return layout.Hanging(Text("┃ ", styles.ACCENT), self._notice or text, repeat=True)

@@ -38,7 +38,7 @@ class WalkPage(Page):
         Binding("f6", "command('skip')"),
         Binding("f9,q", "home"),
     ]
-    GUIDE = (
+    GUIDE: ClassVar[Sequence[Key]] = (
         ("enter", "Give your answer, or go on."),
         ("esc", "Go back a step."),
         ("up, down", "Scroll, or move among choices. pgup and pgdn always scroll."),

@@ -17,6 +17,9 @@ from tutor.quiz.mistakes.diagnosis import WrongValue, wrong_values
 from tutor.quiz.precision import agrees, is_coarse, precision_in_words
 from tutor.quiz.problem import UnmarkableError
 from tutor.quiz.reply import Reply
+from tutor.quiz.working.dispatch import step_of
+from tutor.quiz.working.screen import Screen
+from tutor.quiz.working.step import Step
 from tutor.quiz.working.steps import Working, hints_for, work_out
 
 
@@ -33,6 +36,12 @@ class NumericKey:
     @cached_property
     def working(self) -> Working:
         return work_out(self.quantity, self._shown, self.question.decimals, self._models)
+
+    @property
+    def route(self) -> Step:
+        """The arithmetic of the working."""
+        quantity = self.quantity
+        return step_of(quantity, Screen(frozenset(self._shown), tuple(self._models), quantity.reading))
 
     @property
     def hints(self) -> list[str]:

@@ -1,0 +1,55 @@
+"""A few rows of a long table: just the coefficients or cells that are named."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice, product
+
+from tutor.course import entries
+from tutor.course.entries import muted
+from tutor.course.figure import Cell, Column, Figure, Grid, Note, Number, noted
+from tutor.course.tables.data import MOST_CELLS, variable_column
+from tutor.engine import readings
+from tutor.engine.codings import find_level
+from tutor.engine.model import Model, level_text
+from tutor.engine.table import Value
+
+
+def some_coefficients(model: Model, names: Sequence[str]) -> Figure:
+    columns = sorted({model.design.find(name) for name in names})
+    is_decided = all(map(model.is_identified, columns))
+    body = tuple(
+        (
+            model.names[column],
+            entries.estimate(model, column) if is_decided else _printed(model, column),
+        )
+        for column in columns
+    )
+    grid = Grid((Column("coefficient", "names"), Column("estimate" if is_decided else "R prints")), body)
+    return noted(grid, *_part_of(len(columns), len(model.names), "coefficients"))
+
+
+def _printed(model: Model, column: int) -> Number:
+    number = Number.of(model.estimates[column], readings.Printed(model, model.names[column]), "strong")
+    return number.written("NA") if model.solution.omitted[column] else number
+
+
+def some_cells(model: Model, levels: Mapping[str, Sequence[Value]]) -> Figure:
+    """A factor that `levels` does not name keeps all of its own."""
+    kept = {factor: list(range(len(factor.levels))) for factor in model.factors}
+    for name, chosen in levels.items():
+        factor = model.factor(name)
+        kept[factor] = sorted({find_level(level_text(level), factor.levels) for level in chosen})
+    groups = model.groups
+    found = {tuple(cell): group for group, cell in enumerate(groups.levels.tolist())}
+    body: list[tuple[Cell, ...]] = []
+    for cell in islice(product(*kept.values()), MOST_CELLS):
+        at: dict[str, Value] = {f.name: f.levels[level] for f, level in zip(kept, cell, strict=True)}
+        group = found.get(cell)
+        size = Number.of(0 if group is None else groups.sizes[group], readings.Count(model, at))
+        mean = muted("empty") if group is None else entries.group_mean(model, groups, group)
+        body.append((*map(str, at.values()), size, mean))
+    columns = (*map(variable_column, kept), Column("n"), Column(f"mean {model.outcome.name}"))
+    return noted(Grid(columns, tuple(body), stub=len(kept)), *_part_of(len(body), len(groups), "cells"))
+
+
+def _part_of(shown: int, in_all: int, plural: str) -> list[Note]:
+    return [muted(f"{shown} of {in_all:,} {plural}.")] if shown < in_all else []

@@ -1,0 +1,1 @@
+"""Questions made from any model, written in the language of lessons."""

@@ -1,0 +1,51 @@
+"""A walk in rounds: a few questions, how they went, and then a few more."""
+
+import os
+from abc import ABC, abstractmethod
+from dataclasses import replace
+
+from tutor.quiz.feedback import Feedback, note
+from tutor.quiz.mastery import first_tries
+from tutor.quiz.records import Attempt, Recorder, Verdict
+from tutor.quiz.steps import Step, Summary
+from tutor.quiz.walk import Walk
+
+
+class Rounds(Walk, ABC):
+    """It keeps no bookmark, and its summary is of this round alone."""
+
+    def __init__(self, title: str, recorder: Recorder, seed: int | None) -> None:
+        super().__init__(title, [], recorder, run="")
+        self._seed = int.from_bytes(os.urandom(4)) if seed is None else seed
+
+    @abstractmethod
+    def _deal(self) -> list[Step]: ...
+
+    @abstractmethod
+    def _closing(self) -> str:
+        """What the summary says last."""
+
+    def next_round(self) -> Feedback | None:
+        if not (steps := self._deal()):
+            return note("There is nothing more to ask.")
+        self.steps, self._run, self._hints = steps, os.urandom(6).hex(), {}
+        self.go_to(0)
+        return None
+
+    def submit(self, text: str) -> Feedback | None:
+        if self.step is None and self.goes_on and not text.strip():
+            return self.next_round()
+        return super().submit(text)
+
+    def again(self) -> Feedback | None:
+        return super().again() if self.step else self.next_round()
+
+    def summary(self) -> Summary:
+        return replace(super().summary(), unit="right first time", closing=self._closing())
+
+    def _attempts(self) -> dict[int, list[Attempt]]:
+        """A question that was met before earns no new point, but in a round it can be right first time."""
+        attempts = {at: list(filter(self._is_recent, made)) for at, made in super()._attempts().items()}
+        for made in attempts.values():
+            made += [replace(a, verdict=Verdict.CORRECT) for a in first_tries(made) if a.verdict.is_right]
+        return attempts
