@@ -1,7 +1,9 @@
 """New models from old: another baseline, coding, formula or constraint; and whether the fit moved."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -17,6 +19,8 @@ from tutor.engine.table import Numbers, Value, Vector
 from tutor.engine.variables import Factor
 from tutor.errors import TutorError
 
+_WHERE = re.compile(r"""("[^"]*"|'[^']*'|`[^`]*`|\[[^\]]*\])|(?<=[\w)\]`]) +(?i:where) +(?=[^+*:/^~ ])""")
+
 
 def refit(model: Model, formula: str) -> Model:
     """Fit another formula to the same table, without going back to the rows if it can be helped."""
@@ -25,6 +29,14 @@ def refit(model: Model, formula: str) -> Model:
     if not frame.covers(parsed) or not frame.missing.keys() <= set(parsed.columns):
         frame = make_frame(parsed, frame.original)
     return fit_frame(parsed, frame)
+
+
+def respecify(model: Model, text: str) -> Model:
+    """Refit from a model's whole spelling: a formula, then `where EQUATION` for each constraint."""
+    breaks = [found for found in _WHERE.finditer(text) if not found[1]]
+    starts, ends = [0, *(found.end() for found in breaks)], [*(found.start() for found in breaks), None]
+    formula, *equations = (text[start:end] for start, end in zip(starts, ends, strict=True))
+    return reduce(constrain, equations, refit(model, formula))
 
 
 def on_same_rows(model: Model, formula: str) -> Model:

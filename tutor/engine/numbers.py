@@ -48,6 +48,16 @@ def decimals_for(value: float, digits: int = 3) -> int:
     return max(0, digits - 1 - math.floor(math.log10(abs(value)))) if value else 0
 
 
+def round_step(least: float) -> float:
+    """1, 2 or 5 times a power of ten.
+
+    >>> round_step(130), round_step(0.5)
+    (200.0, 0.5)
+    """
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(size * power for size in (1, 2, 5, 10) if size * power >= least * 0.999)
+
+
 def show(value: float, decimals: int | None = None) -> str:
     """Write a number to `decimals` places; by default two, or three significant digits if that is more.
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tutor.engine.numbers import decimals_for, show
+from tutor.engine.numbers import decimals_for, round_step, show
 from tutor.engine.table import Indices, Vector
 
 _COLUMNS_APART = 7
@@ -81,16 +81,6 @@ class Scale:
     @property
     def _direction(self) -> int:
         return 1 if self.first < self.last else -1
-
-
-def round_step(least: float) -> float:
-    """1, 2 or 5 times a power of ten.
-
-    >>> round_step(130), round_step(0.5)
-    (200.0, 0.5)
-    """
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(size * power for size in (1, 2, 5, 10) if size * power >= least * 0.999)
 
 
 def _ends(values: Iterable[float]) -> tuple[float, float]:

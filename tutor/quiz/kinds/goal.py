@@ -1,11 +1,10 @@
 """A question answered with a model: any formula that meets the goal is right."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from tutor.course.scope import Content
-from tutor.engine.changes import constrain, refit, same_data, same_fit
+from tutor.engine.changes import respecify, same_data, same_fit
 from tutor.engine.model import Model
 from tutor.engine.numbers import listed, show
 from tutor.errors import TutorError
@@ -13,7 +12,6 @@ from tutor.quiz.problem import Mark, Problem, Prompt, UnmarkableError, verbatim
 
 REPLY = "reply"
 
-_WHERE = re.compile(r"""("[^"]*"|'[^']*'|`[^`]*`|\[[^\]]*\])|(?<=[\w)\]`]) +(?i:where) +(?=[^+*:/^~ ])""")
 _MOST_REPORTED = 4
 
 
@@ -85,16 +83,10 @@ class GoalProblem(Problem):
             )
 
     def _read(self, reply: str) -> Model:
-        breaks = [found for found in _WHERE.finditer(reply) if not found[1]]
-        starts, ends = [0, *(found.end() for found in breaks)], [*(found.start() for found in breaks), None]
-        formula, *equations = (reply[start:end] for start, end in zip(starts, ends, strict=True))
         try:
-            model = refit(self.start, formula)
-            for equation in equations:
-                model = constrain(model, equation)
+            return respecify(self.start, reply)
         except TutorError as error:
             raise UnmarkableError(error.message, error.remedy, span=error.span) from None
-        return model
 
     def _meets(self, model: Model) -> bool:
         assert self.question.goal

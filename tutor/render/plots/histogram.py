@@ -7,7 +7,7 @@ from rich.segment import Segment
 
 from tutor.course.entries import muted
 from tutor.course.plots.histogram import Histogram
-from tutor.engine.numbers import show
+from tutor.engine.numbers import round_step, show
 from tutor.engine.table import Vector
 from tutor.render import styles
 from tutor.render.canvas import (
@@ -16,7 +16,7 @@ from tutor.render.canvas import (
     title_width,
 )
 from tutor.render.lines import Line, Space, width_of
-from tutor.render.scale import Scale, round_step
+from tutor.render.scale import Scale
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _MOST_BINS = 40
