@@ -129,6 +129,32 @@ def practice(
 
 
 @tutor.command()
+@click.argument("data", required=False)
+@click.argument("formula", required=False)
+@_plain
+@_missing
+def lab(data: str | None, formula: str | None, plain: bool, missing: tuple[str, ...]) -> None:
+    """Change a model with one key, and watch what moves. DATA is a file, or built-in data such as penguins.
+
+    \b
+    Examples:
+      tutor lab
+      tutor lab penguins "mass ~ species * sex"
+      tutor lab my-data.csv
+    """
+    from tutor.lab.opening import from_command_line
+    from tutor.plain.fit import reading_progress
+
+    with reading_progress() as report:
+        opening = from_command_line(data, formula, missing, report)
+    if _is_plain(plain):
+        from tutor.plain.lab import run
+    else:
+        from tutor.tui.lab.start import run
+    run(opening)
+
+
+@tutor.command()
 @click.argument("data")
 @click.argument("formula")
 @_json

@@ -34,7 +34,7 @@ def _home(session: Session, terminal: Dialogue) -> None:
             terminal.say(f"{known.outlook} Type practice to begin.")
         terminal.say(
             f"Press Enter to {'continue' if current.started else 'start'} {current.entry.id}.",
-            "Or type a lesson's id, restart and an id, practice, progress or quit.",
+            "Or type a lesson's id, restart and an id, practice, lab, progress or quit.",
         )
         line = terminal.ask()
         is_listed = True
@@ -48,6 +48,8 @@ def _home(session: Session, terminal: Dialogue) -> None:
                     from tutor.plain.practice import practise
 
                     practise(session, session.review(), terminal)
+                case ["lab"]:
+                    _lab(session, terminal)
                 case ["help" | "?" | "home"]:
                     is_listed = False
                 case words:
@@ -60,6 +62,13 @@ def _home(session: Session, terminal: Dialogue) -> None:
                 raise
             print(terminal.spelt(str(error)), file=sys.stderr)
         terminal.say("")
+
+
+def _lab(session: Session, terminal: Dialogue) -> None:
+    from tutor.lab.opening import choose_data
+    from tutor.plain.lab import PlainLab
+
+    PlainLab(terminal).run(choose_data(session.course.folder))
 
 
 def _learn(session: Session, entry: Entry, terminal: Dialogue, restart: bool = False) -> None:

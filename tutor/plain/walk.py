@@ -14,6 +14,7 @@ HELP = """Type your answer, or one of these words:
   solution  the answer, worked out; it earns no point
   skip      leave this question for later
   again     the same question with new numbers
+  lab       try this model in the lab; it counts as a hint
   back      the step before
   home      leave this lesson
   quit      stop; your place is kept"""
@@ -58,6 +59,8 @@ class PlainWalk:
                 return False
             if line.lower() in ("help", "?"):
                 terminal.say(HELP)
+            elif line.lower() == "lab":
+                self._visit_lab()
             elif line.lower() == "back" and not terminal.is_live:
                 walk.back_to_question()
                 return True
@@ -68,6 +71,14 @@ class PlainWalk:
                     return True
             else:
                 return True
+
+    def _visit_lab(self) -> None:
+        from tutor.lab.opening import from_lesson
+        from tutor.plain.lab import PlainLab
+
+        PlainLab(self._terminal).run(from_lesson(self._walk.lab(), self._walk.title))
+        self._heading = ""
+        self._show(self._walk.view())
 
     def _show(self, view: View | Summary) -> None:
         say = self._terminal.say

@@ -21,6 +21,7 @@ class Exercise:
         self, question: Question, dealer: Dealer, run: str, recorder: Recorder, hints: int = 0
     ) -> None:
         self.question, self.hints = question, hints
+        self._lab_visits = 0
         self._dealer, self._recorder = dealer, recorder
         self._entry = dealer.lesson.entry
         self._draws = dealer.draws_of(question)
@@ -66,11 +67,16 @@ class Exercise:
         """The next hint; after the last, the first again."""
         if not (hints := self.problem.hints):
             return note("This question has no hints. Go back to reread the page, or ask for the solution.")
-        index = self.hints % len(hints)
+        index = (self.hints - self._lab_visits) % len(hints)
         self.hints += 1
         return Feedback(
             Tone.HELP, f"Hint {index + 1} of {len(hints)}." if hints[1:] else "Hint.", hints[index]
         )
+
+    def visit_lab(self) -> None:
+        """It counts as a hint, and uses none up."""
+        self.hints += 1
+        self._lab_visits += 1
 
     def solution(self) -> Feedback:
         detail = (*self.problem.working, *self.problem.explanation)

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from tutor.course.invitation import Invitation
 from tutor.course.scope import Content
 from tutor.quiz.exercise import Exercise
 from tutor.quiz.feedback import Feedback, note
 from tutor.quiz.records import Attempt, Recorder
+from tutor.quiz.step_model import invitation_at
 from tutor.quiz.steps import Outcome, Result, Step, Summary, View
 
 
@@ -91,6 +93,16 @@ class Walk:
         self._hints[self.step.anchor] = self.exercise.hints
         self._keep()
         return feedback
+
+    def lab(self) -> Invitation | None:
+        """What the lab should open on, if there is a model here. On an open question it counts as a hint."""
+        step = self.step or (self.steps[-1] if self.steps else None)
+        invitation = invitation_at(step) if step else None
+        if step and self.exercise and self.is_open:
+            self.exercise.visit_lab()
+            self._hints[step.anchor] = self.exercise.hints
+            self._keep()
+        return invitation
 
     def solution(self) -> Feedback:
         return self.exercise.solution() if self.exercise else note("There is no question here to solve.")

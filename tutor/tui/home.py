@@ -33,6 +33,7 @@ class HomePage(Page):
         Binding("r", "open(True)"),
         Binding("p", "practise"),
         Binding("m", "progress"),
+        Binding("l", "lab"),
         Binding("q", "app.quit"),
         Binding("escape", "move(0)"),
     ]
@@ -42,6 +43,7 @@ class HomePage(Page):
         ("r", "Restart the lesson with new numbers. Points already earned are kept."),
         ("p", "Practise: review the concepts that are due, with new numbers."),
         ("m", "Your mastery of each concept, and the mistakes that recur."),
+        ("l", "The lab: change a model, and watch what moves."),
         ("q, ctrl+c", "Quit. Your work is saved as you go."),
         ("", ""),
         (
@@ -100,7 +102,15 @@ class HomePage(Page):
     def keys(self) -> Sequence[Key]:
         verb = {"new": "start", "started": "continue", "finished": "open"}[self.chosen.state]
         review = ("p", f"review {self._due} due" if self._due else "practise")
-        return [("enter", verb), review, ("m", "mastery"), ("r", "restart"), ("?", "help"), ("q", "quit")]
+        return [
+            ("enter", verb),
+            review,
+            ("m", "mastery"),
+            ("r", "restart"),
+            ("l", "lab"),
+            ("?", "help"),
+            ("q", "quit"),
+        ]
 
     def body(self, area: Region) -> Iterable[Placed]:
         area = centred(area, 88)
@@ -152,6 +162,12 @@ class HomePage(Page):
         """Open a page on which the learner's standing may change."""
         self._error, self._notice, self._is_stale = None, None, True
         await self.app.push_screen(page)
+
+    async def action_lab(self) -> None:
+        from tutor.lab.opening import choose_data
+        from tutor.tui.lab.choice import page_for
+
+        await self.app.push_screen(page_for(choose_data(self._session.course.folder)))
 
     def _rows(self) -> tuple[list[RenderableType], int]:
         """A line for each lesson and each part's title, and which of them is the chosen one."""

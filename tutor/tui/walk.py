@@ -35,6 +35,7 @@ class WalkPage(Page):
         Binding("f2", "command('hint')"),
         Binding("f3", "command('solution')"),
         Binding("f4,a", "command('again')"),
+        Binding("f5,l", "lab"),
         Binding("f6", "command('skip')"),
         Binding("f9,q", "home"),
     ]
@@ -47,6 +48,7 @@ class WalkPage(Page):
         ("f2  hint", "A nudge. Hints cost nothing."),
         ("f3  solution", "The answer, worked out. It earns no point."),
         ("f4  again", "The same question with new numbers, and a new first try."),
+        ("f5  lab", "Try this model in the lab. At an open question it counts as a hint."),
         ("f6  skip", "Leave the question for later."),
         ("f9  home", "The list of lessons. On a page of text, q does it too."),
         ("ctrl+c  quit", "Stop. Your place and your numbers are kept."),
@@ -102,6 +104,7 @@ class WalkPage(Page):
             return [
                 ("enter", "more" if self.window.has_more else "next"),
                 ("esc", "back"),
+                ("f5", "lab"),
                 ("q", "home"),
                 ("?", "help"),
             ]
@@ -112,6 +115,7 @@ class WalkPage(Page):
                 ("f2", "hint"),
                 ("f3", "solution"),
                 *again,
+                ("f5", "lab"),
                 ("f6", "skip"),
                 ("esc", "back"),
                 ("f9", "home"),
@@ -120,6 +124,7 @@ class WalkPage(Page):
             ("enter", "next"),
             ("f3", "solution"),
             *again,
+            ("f5", "lab"),
             ("esc", "back"),
             ("f9", "home"),
             ("f1", "help"),
@@ -148,7 +153,12 @@ class WalkPage(Page):
 
     async def action_submit(self) -> None:
         text = self.box.value.strip().lower()
-        actions = {"quit": self.app.action_quit, "home": self.action_home, "help": self.action_help}
+        actions = {
+            "quit": self.app.action_quit,
+            "home": self.action_home,
+            "help": self.action_help,
+            "lab": self.action_lab,
+        }
         if text in actions:
             self._reset_box()
             await actions[text]()
@@ -176,6 +186,16 @@ class WalkPage(Page):
         self.act(self.walk.commands[word])
         if word == "hint":
             self.box.fill(typed)
+
+    async def action_lab(self) -> None:
+        from tutor.lab.opening import from_lesson
+        from tutor.tui.lab.choice import page_for
+
+        try:
+            await self.app.push_screen(page_for(from_lesson(self.walk.lab(), self.walk.title)))
+        except TutorError as error:
+            self.view.hear(not_marked(error))
+            self.redraw()
 
     def action_arrow(self, by: int) -> None:
         if not (self.view.prompt and self.view.prompt.options and self.is_open):

@@ -1,0 +1,1 @@
+"""The lab: its state, moves, views and games, with no screen."""

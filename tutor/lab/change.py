@@ -1,0 +1,75 @@
+"""Now beside was: what a move did to the coefficients, and whether it moved the fit."""
+
+from dataclasses import dataclass, replace
+
+from tutor.course import entries
+from tutor.course.figure import NOT_IDENTIFIED, Cell, Column, Figure, Grid, Note, Number, noted
+from tutor.course.tables.estimates import MOST_COEFFICIENTS, marking_changes
+from tutor.engine.changes import same_data, same_fit
+from tutor.engine.meaning import meaning
+from tutor.engine.model import Model
+from tutor.engine.numbers import same, show
+from tutor.lab.state import Lab
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`is_same` is None before the first move."""
+
+    is_same: bool | None
+    detail: str
+
+    @property
+    def lead(self) -> str:
+        return {True: "Same fit:", False: "New fit:", None: "Fit:"}[self.is_same]
+
+
+def verdict(now: Model, was: Model | None) -> Verdict:
+    r2 = [] if now.r2 is None else [f"R² is {show(now.r2, 3)}"]
+    if was is None:
+        return Verdict(None, ", and ".join([*r2, f"the sum of squares is {show(now.sse)}."]))
+    if same_fit(now, was):
+        return Verdict(True, f"no fitted value moved.{''.join(f' {one}, as before.' for one in r2)}")
+    if now.outcome.name != was.outcome.name:
+        return Verdict(False, " ".join(["another outcome.", *(f"{one}." for one in r2)]))
+    moves = [_moved("rows", was.n, now.n, 0)] * (now.n != was.n)
+    if now.r2 is not None and was.r2 is not None:
+        moves.append(_moved("R²", was.r2, now.r2, 3))
+    moves.append(_moved("sum of squares", was.sse, now.sse))
+    is_subtle = same(now.sse, was.sse) and same_data(now, was)
+    return Verdict(False, ", ".join(["fitted values moved"] * is_subtle + moves) + ".")
+
+
+def _moved(name: str, was: float, now: float, decimals: int | None = None) -> str:
+    decimals = 0 if decimals is None and min(was, now) > 1e4 else decimals
+    before, after = show(was, decimals), show(now, decimals)
+    return f"{name} still {after}" if same(was, now) else f"{name} {before} → {after}"
+
+
+def account(lab: Lab) -> str:
+    """What the last move did, with any side effect."""
+    is_lifted = lab.was and lab.was.constraints and not lab.model.constraints
+    aside = ", and the constraint is lifted" * bool(is_lifted and "constraint" not in lab.did)
+    return f"{lab.did}{aside}." if lab.did else ""
+
+
+def now_and_was(now: Model, was: Model | None) -> Figure:
+    """A coefficient that has gone keeps a row, below the others."""
+    before = {name: column for column, name in enumerate(was.names)} if was else {}
+
+    def old(name: str) -> Number | None:
+        return replace(entries.estimate(was, before[name]), tone="muted") if was and name in before else None
+
+    body: list[tuple[Cell, ...]] = []
+    for column, name in enumerate(now.names[:MOST_COEFFICIENTS]):
+        numbers: list[Cell] = [estimate := entries.estimate(now, column)]
+        if was:
+            numbers = [marking_changes([old(name), estimate])[1], old(name) or ""]
+        symbol = Note.of(entries.symbol(now, column), tone="accent")
+        body.append((symbol, name, *numbers, meaning(now, column).removeprefix(f"{NOT_IDENTIFIED}: ")))
+    gone = [name for name in before if name not in now.names][: MOST_COEFFICIENTS - len(body)]
+    body += [("", entries.muted(name), "", old(name) or "", entries.muted("gone")) for name in gone]
+    headings = map(Column, ["now", "was"] if was else ["estimate"])
+    columns = (Column("", "names"), Column("coefficient", "names"), *headings, Column("meaning", "prose"))
+    left_out = entries.left_out(MOST_COEFFICIENTS, len(now.names), "coefficients")
+    return noted(Grid(columns, tuple(body), stub=2), *left_out, *entries.dependences(now))

@@ -1,0 +1,1 @@
+"""Games: each lets the learner push one number about, and see what follows."""

@@ -1,0 +1,1 @@
+"""Moves: each makes a new model from the one in the lab."""
