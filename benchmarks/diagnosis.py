@@ -22,7 +22,10 @@ from planting import plant
 
 from tutor.course.catalog import BUILT_IN_FOLDER, open_course
 from tutor.course.lesson import load_lesson
+from tutor.engine.model import fit
+from tutor.files.read import read_table
 from tutor.quiz.dealer import Dealer
+from tutor.quiz.generated.maker import Maker
 from tutor.quiz.kinds.number import NumberProblem
 from tutor.quiz.problem import Mark, UnmarkableError
 
@@ -31,6 +34,14 @@ ROUNDS = 9
 MOST_LISTED = 25
 
 Posed = Iterator[tuple[str, NumberProblem]]  # a question's name, once for each of its draws
+
+PRACTISED = (
+    ("penguins.csv", "mass ~ species * sex + flipper"),
+    ("penguins.csv", "mass ~ species * island"),
+    ("penguins.csv", "bill_depth ~ species * bill_length"),
+    ("titanic.csv", "survived ~ class * sex + age"),
+    ("grunfeld.csv", "invest ~ firm + value + capital"),
+)
 
 TIMED_KEYS = (
     'intercept(fit("mass ~ species", d))',
@@ -56,7 +67,20 @@ def lesson_questions(folder: Path, draws: int) -> Posed:
                     yield f"{entry.id}/{question.id}", problem
 
 
-SOURCES: list[tuple[str, Callable[[Path, int], Posed]]] = [("Lessons", lesson_questions)]
+def generated_questions(_: Path, draws: int) -> Posed:
+    """Those of `tutor practice`, on the built-in course's data. A draw is a seed."""
+    for file, formula in PRACTISED:
+        model = fit(formula, read_table(BUILT_IN_FOLDER / "data" / file))
+        for seed in range(draws):
+            for made in Maker(model, seed).one_of_each():
+                if isinstance(problem := made.problem, NumberProblem):
+                    yield f"{formula}/{made.question.id}", problem
+
+
+SOURCES: list[tuple[str, Callable[[Path, int], Posed]]] = [
+    ("Lessons", lesson_questions),
+    ("Generated questions", generated_questions),
+]
 
 
 def spellings(problem: NumberProblem) -> list[str]:

@@ -8,7 +8,7 @@ from tutor.engine.model import Model
 from tutor.errors import TutorError
 from tutor.quiz.dealer import Dealer
 from tutor.quiz.feedback import Feedback
-from tutor.quiz.generated.maker import Made, Maker
+from tutor.quiz.generated.maker import Made, Maker, entry_for
 from tutor.quiz.records import Draw, Recorder
 from tutor.quiz.rounds import Rounds
 from tutor.quiz.steps import Step
@@ -18,14 +18,14 @@ class Practice(Rounds):
     """A round has one question of each sort that the model allows."""
 
     def __init__(self, model: Model, recorder: Recorder, seed: int | None = None) -> None:
-        super().__init__("Practice", recorder, seed)
+        super().__init__(f"Practice on {entry_for(model).path.name}", recorder, seed)
         self._maker, self._serial = Maker(model, self._seed), count()
-        self.next_round()
+        if model.frame.outcome_range:
+            self.next_round()
         if not self.steps:
             raise TutorError(
                 f"no question can be made from {model}",
-                "Practice needs an outcome that varies, and a predictor that forms groups.\n"
-                "To make a factor of a number, write C(name).",
+                "Practice needs an outcome that varies, and a predictor: mass ~ species.",
             )
 
     @property
@@ -51,7 +51,8 @@ class Practice(Rounds):
 
     def _step(self, made: Made) -> Step:
         dealer = _Dealt(made, next(self._serial))
-        return Step(made.question.id, made.lesson.front.title, dealer, question=made.question)
+        question = made.question
+        return Step(question.id, made.title, dealer, question=question, name=question.concept or "")
 
 
 class _Dealt(Dealer):

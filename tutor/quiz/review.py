@@ -52,7 +52,7 @@ class Review(Rounds):
         return super().view()
 
     def _closing(self) -> str:
-        return self._mastery().outlook
+        return self._mastery().outlook + " Press Enter for another round." * self.goes_on
 
     def _mastery(self) -> Mastery:
         return mastery(self._course, self._recorder)

@@ -10,6 +10,8 @@ from tutor.course.tables.data import MOST_CELLS, variable_column
 from tutor.engine import readings
 from tutor.engine.codings import find_level
 from tutor.engine.model import Model, level_text
+from tutor.engine.numbers import show
+from tutor.engine.scale import decimals_on_scale, decimals_to_predict
 from tutor.engine.table import Value
 
 
@@ -19,7 +21,9 @@ def some_coefficients(model: Model, names: Sequence[str]) -> Figure:
     body = tuple(
         (
             model.names[column],
-            entries.estimate(model, column) if is_decided else _printed(model, column),
+            _to_work_from(entries.estimate(model, column), decimals_to_predict(model, column))
+            if is_decided
+            else _printed(model, column),
         )
         for column in columns
     )
@@ -29,7 +33,11 @@ def some_coefficients(model: Model, names: Sequence[str]) -> Figure:
 
 def _printed(model: Model, column: int) -> Number:
     number = Number.of(model.estimates[column], readings.Printed(model, model.names[column]), "strong")
-    return number.written("NA") if model.solution.omitted[column] else number
+    return (
+        number.written("NA")
+        if model.solution.omitted[column]
+        else _to_work_from(number, decimals_to_predict(model, column))
+    )
 
 
 def some_cells(model: Model, levels: Mapping[str, Sequence[Value]]) -> Figure:
@@ -38,17 +46,24 @@ def some_cells(model: Model, levels: Mapping[str, Sequence[Value]]) -> Figure:
     for name, chosen in levels.items():
         factor = model.factor(name)
         kept[factor] = sorted({find_level(level_text(level), factor.levels) for level in chosen})
-    groups = model.groups
+    groups, decimals = model.groups, decimals_on_scale(model)
     found = {tuple(cell): group for group, cell in enumerate(groups.levels.tolist())}
     body: list[tuple[Cell, ...]] = []
     for cell in islice(product(*kept.values()), MOST_CELLS):
         at: dict[str, Value] = {f.name: f.levels[level] for f, level in zip(kept, cell, strict=True)}
         group = found.get(cell)
         size = Number.of(0 if group is None else groups.sizes[group], readings.Count(model, at))
-        mean = muted("empty") if group is None else entries.group_mean(model, groups, group)
-        body.append((*map(str, at.values()), size, mean))
+        mean = None if group is None else _to_work_from(entries.group_mean(model, groups, group), decimals)
+        body.append((*map(str, at.values()), size, mean or muted("empty")))
     columns = (*map(variable_column, kept), Column("n"), Column(f"mean {model.outcome.name}"))
     return noted(Grid(columns, tuple(body), stub=len(kept)), *_part_of(len(body), len(groups), "cells"))
+
+
+def _to_work_from(number: Number, decimals: int) -> Number:
+    """More decimals than usual, where those would hide what matters: latitudes are all 47.61."""
+    if abs(float(number.text) - number.value) <= 0.5 * 10.0**-decimals:
+        return number
+    return number.written(show(number.value, decimals + 1))
 
 
 def _part_of(shown: int, in_all: int, plural: str) -> list[Note]:

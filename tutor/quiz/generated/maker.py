@@ -25,6 +25,7 @@ from tutor.quiz.problem import Problem
 from tutor.quiz.records import OWN_DATA
 
 TRIES = 12  # at a question of one sort
+WIDE, WIDE_TRIES = 300, 2  # past so many columns, each try is a slow fit
 MOST_SAMPLED = 5000
 
 
@@ -38,6 +39,10 @@ class Made:
     @property
     def question(self) -> Question:
         return self.lesson.questions[0]
+
+    @property
+    def title(self) -> str:
+        return self.question.id.replace("-", " ").capitalize()
 
     @property
     def problem(self) -> Problem:
@@ -60,11 +65,13 @@ class Maker:
 
 def lesson_source(model: Model, data: str = "data", seed: int = 0) -> str:
     """A page for each sort of question, to follow a lesson's `data` block of that name."""
-    pages = (
-        f"## {made.question.id.replace('-', ' ').capitalize()}\n\n{made.source}"
-        for made in Maker(model, seed).one_of_each()
-    )
+    pages = (f"## {made.title}\n\n{made.source}" for made in Maker(model, seed).one_of_each())
     return "\n".join([f"```let\n{MODEL} = fit({quote(str(model.formula))}, {data})\n```\n", *pages])
+
+
+def entry_for(model: Model) -> Entry:
+    """Attempts are filed under the data's name, as if it were a lesson."""
+    return Entry(OWN_DATA, Path(model.frame.original.file or "data"))
 
 
 def _stream(model: Model, sort: str, random: Random) -> Iterator[Made]:
@@ -83,7 +90,7 @@ def _stream(model: Model, sort: str, random: Random) -> Iterator[Made]:
 
 def _new(model: Model, sort: str, random: Random, seen: dict[str, Made], preface: str = "") -> Made | None:
     """A sound question that is not among those `seen`, which it joins."""
-    for _ in range(TRIES):
+    for _ in range(TRIES if len(model.names) <= WIDE else WIDE_TRIES):
         # The engine refuses what cannot be asked, such as a key that is not identified.
         with suppress(UnsuitedError, TutorError):
             made = _write(Sketch(model, random), sort, preface)
@@ -102,7 +109,7 @@ def _write(sketch: Sketch, sort: str, preface: str) -> Made:
     block = "\n".join(f"{key}: {value}" for key, value in keys.items() if value not in ("", None))
     block = block.replace(": \n", ":\n")
     lets = "```let\n" + "\n".join(sketch.lets) + "\n```\n\n" if sketch.lets else ""
-    entry = Entry(OWN_DATA, Path(sketch.model.frame.original.file or "data"))
+    entry = entry_for(sketch.model)
     question = Question.parse(Source(block, entry.file, 2))
     known = tuple(Known(name, Source("", entry.file, 1), value) for name, value in sketch.values.items())
     lesson = Lesson(entry, FrontMatter(entry.path.name), (Page("", (question,)),), known)

@@ -12,6 +12,7 @@ from tutor.engine.formula import Predictor, Term
 from tutor.engine.model import Model
 from tutor.engine.numbers import decimals_for, listed, rounded, show
 from tutor.engine.parser import parse
+from tutor.engine.scale import decimals_on_scale
 from tutor.engine.syntax import Call, Literal, Name, Node, names_in, quote, unparse
 from tutor.engine.table import Value
 from tutor.engine.variables import Factor
@@ -22,7 +23,6 @@ MODEL = "m"  # what the source calls the model that is practised
 MOST_ROWS = 8
 MOST_PREDICTORS = 3
 
-_MOST_DECIMALS = 10
 _T = TypeVar("_T")
 
 
@@ -132,7 +132,10 @@ class Sketch:
 
     def introduce(self, model: Model) -> str:
         """The sentence that says which model a question is about, and how it is coded."""
-        formula = self.formula(model.formula.terms, intercept=model.formula.intercept)
+        own = self.model.formula
+        is_plain = own.intercept and all(one.coding == TREATMENT for one in own.predictors)
+        is_as_typed = model is self.model or (is_plain and model.formula.terms == own.terms)
+        formula = str(own) if is_as_typed else self.formula(model.formula.terms)
         codings = {factor: model.design.coding_in_use(factor) for factor in model.factors}
         baselines, others = [], []
         for factor, coding in codings.items():
@@ -150,7 +153,7 @@ class Sketch:
 
     def coefficients(self, model: Model, needed: Iterable[int], name: str = "part") -> str:
         """A figure of the coefficients that are needed, and of as many others as there is room for."""
-        columns = self.padded(needed, range(len(model.names)), MOST_ROWS)
+        columns = self.padded(needed, filter(model.is_identified, range(len(model.names))), MOST_ROWS)
         if len(columns) > MOST_ROWS:
             raise UnsuitedError
         return f"coefficients({name}, only={strings(model.names[column] for column in sorted(columns))})"
@@ -158,19 +161,19 @@ class Sketch:
     def cells(self, model: Model, needed: Mapping[Factor, Sequence[int]]) -> str:
         """A figure of the means at the levels that are needed, and at as many others as there is room for."""
         sizes = [len(factor.levels) for factor in model.factors]
-        if len(sizes) < 3 and sizes[0] < MOST_ROWS and math.prod(sizes[1:]) <= 3:
+        is_small = len(sizes) < 3 and sizes[0] < MOST_ROWS and math.prod(sizes[1:]) <= 3
+        # The whole table has the usual decimals: two, or three digits of a mean below 1.
+        if is_small and (self.decimals(model) <= 2 or abs(model.groups.means).max() < 1):
             return "cells(part)"
-        room = 6 if len(sizes) == 1 else 2
+        room = MOST_ROWS - 1 if len(sizes) == 1 else 2
         kept = {f: sorted(self.padded(needed[f], range(len(f.levels)), room)) for f in model.factors}
         chosen = (f"{keyword(f.name)}={strings(f.levels[i] for i in levels)}" for f, levels in kept.items())
         return f"cells(part, {', '.join(chosen)})"
 
     def decimals(self, model: Model, column: int | None = None) -> int:
-        """Three significant digits of the outcome's spread; for a slope, of that over the predictor's."""
-        scale = math.sqrt(model.frame.total_squares / model.n)
-        for measure in () if column is None else model.design.block_of(column).product:
-            scale /= float(measure.values.std()) or 1
-        return min(decimals_for(scale), _MOST_DECIMALS)
+        return decimals_on_scale(
+            model, frozenset() if column is None else model.design.block_of(column).product
+        )
 
     def _any_baseline(self, predictor: Predictor) -> Node:
         return Call(Name("Treatment"), (Literal(self.pick(self.levels(predictor))),))

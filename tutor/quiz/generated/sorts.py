@@ -65,7 +65,7 @@ def compare_two_levels(sketch: Sketch) -> Draft:
     one, other = (sketch.say(label_of(model, column)) for column in columns)
     alike = ", with all else equal" * (len(model.variables) > 1)
     return Draft(
-        "comparing levels",
+        "comparing two levels",
         ask=f"{sketch.introduce(model)} What is the prediction for {one} minus that for {other}{alike}?",
         given=sketch.coefficients(model, [0, *columns]),
         answer=" - ".join(coef("part", model, column) for column in columns),
@@ -199,10 +199,10 @@ def adjust_a_gap(sketch: Sketch) -> Draft:
 
 def rebuild_by_residuals(sketch: Sketch) -> Draft:
     """A coefficient from the sums of Frisch-Waugh-Lovell's residuals."""
-    model = sketch.fit([term for term in sketch.terms() if len(term) == 1])
-    column = sketch.pick(filter(model.is_identified, range(1, len(model.names))))
-    if len(model.design.blocks) < 3:
+    if len(terms := [term for term in sketch.terms() if len(term) == 1]) < 2:
         raise UnsuitedError
+    model = sketch.fit(terms)
+    column = sketch.pick(filter(model.is_identified, range(1, len(model.names))))
     name, x, y = quote(model.names[column]), sketch.say(model.names[column]), sketch.say(model.outcome.name)
     xx, yy, xy = (sketch.value(f'fwl_sum(part, {name}, "{a}", "{b}")') for a, b in ("xx", "yy", "xy"))
     return Draft(

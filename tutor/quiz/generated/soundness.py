@@ -1,11 +1,13 @@
 """Whether a generated question is fit to ask."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import fields
+from typing import NamedTuple
 
 from tutor.course.figure import Number, Part
 from tutor.course.passage import Passage
-from tutor.engine.numbers import show, spell
+from tutor.engine.numbers import same, show, spell
 from tutor.quiz.kinds.number import NumberProblem
 from tutor.quiz.kinds.numeric import NumericKey
 from tutor.quiz.precision import agrees
@@ -14,26 +16,38 @@ from tutor.quiz.working.step import Step
 from tutor.quiz.working.writing import in_numbers, value_of
 
 
+class _Shown(NamedTuple):
+    """`value` is known in a figure, but not in a sentence."""
+
+    written: float
+    value: float | None = None
+
+    def stands_for(self, value: float) -> bool:
+        return float(show(value)) == self.written if self.value is None else same(self.value, value)
+
+
 def is_sound(problem: Problem) -> bool:
     """No known mistake gives its key, and the screen is enough to work it out without showing it."""
     if isinstance(problem, NumberProblem) and problem.answer.is_identified:
-        shown, decimals = (
-            set(_numbers((*problem.prompt.given, *problem.prompt.ask))),
-            problem.question.decimals,
-        )
+        key, decimals = problem.answer.value, problem.question.decimals
+        shown = list(_numbers((*problem.prompt.given, *problem.prompt.ask)))
+        if any(agrees(number.written, key, decimals) for number in shown):
+            return False
         result = _from_screen(NumericKey(problem.answer, problem.question, problem.scope).route, shown)
-        is_shown = any(agrees(number, problem.answer.value, decimals) for number in shown)
-        if is_shown or result is None or not problem.mark(show(result, decimals)).is_right:
+        # The screen's rounding may cost the last decimal, and no more.
+        if result is None or not agrees(result, key, decimals - 1):
+            return False
+        if not all(problem.mark(reply).is_right for reply in (show(result, decimals), spell(result))):
             return False
     return not problem.collisions
 
 
-def _from_screen(step: Step, shown: set[float]) -> float | None:
+def _from_screen(step: Step, shown: Sequence[_Shown]) -> float | None:
     """What the worked solution gives from the numbers as they are shown. None if it needs any other."""
-    if step.is_exact:
+    if step.is_exact or not (step.value or step.formula):
         return step.value
     if not step.formula:
-        return near if (near := float(show(step.value))) in shown or not near else None
+        return next((number.written for number in shown if number.stands_for(step.value)), None)
 
     def number(part: Step) -> str:
         return "?" if (value := _from_screen(part, shown)) is None else spell(value)
@@ -41,22 +55,17 @@ def _from_screen(step: Step, shown: set[float]) -> float | None:
     return value_of(in_numbers(step, number))
 
 
-def _numbers(shown: object) -> Iterator[float]:
+def _numbers(shown: object) -> Iterator[_Shown]:
     match shown:
         case Number():
-            if shown.text != shown.blank:
-                yield float(show(shown.value))
+            with suppress(ValueError):  # concealed, or written as a fraction or a word
+                yield _Shown(float(shown.text), shown.value)
         case Passage():
-            yield from (value for text in shown.values if (value := _as_float(text)) is not None)
+            for text in shown.values:
+                with suppress(ValueError):
+                    yield _Shown(float(text))
         case Part():
             yield from _numbers(tuple(getattr(shown, field.name) for field in fields(shown)))
         case tuple():
             for part in shown:
                 yield from _numbers(part)
-
-
-def _as_float(text: str) -> float | None:
-    try:
-        return float(text)
-    except ValueError:
-        return None
