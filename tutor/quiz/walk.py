@@ -74,6 +74,13 @@ class Walk:
         """The page so far, for a screen with room to keep it beside the question."""
         return self.step.content(self.step.earlier) if self.step else ()
 
+    def upcoming(self) -> tuple[Content, ...]:
+        """What the next step will show. Asking now deals its data, so that the turn to it is quick."""
+        for step in self.steps[self.position + 1 : self.position + 2]:
+            given = step.dealer.problem(step.question).prompt.given if step.question else ()
+            return (*step.content(step.text), *given)
+        return ()
+
     def submit(self, text: str) -> Feedback | None:
         """A typed line: a command word, a reply, or nothing, to go on."""
         text = text.strip()

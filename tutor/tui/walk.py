@@ -1,6 +1,7 @@
 """The screen that drives a walk. It forwards keys, and shows what the walk says."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import groupby
 from string import ascii_lowercase
 from typing import ClassVar
@@ -23,6 +24,7 @@ from tutor.tui.step_view import Shown, StepView
 from tutor.tui.walk_layout import columns
 
 _MOST_DOTS = 20
+_PAUSE = 0.15  # seconds after a page turn, by when it has been painted
 
 
 class WalkPage(Page):
@@ -71,6 +73,7 @@ class WalkPage(Page):
 
     def on_mount(self) -> None:
         self._reset_box()
+        self.set_timer(_PAUSE, self._look_ahead)
 
     def on_input_changed(self) -> None:
         if self.view.prompt and self.view.prompt.options:
@@ -219,6 +222,7 @@ class WalkPage(Page):
             self.view.hear(said)
         else:
             self.view = self._look()
+            self.set_timer(_PAUSE, self._look_ahead)
         # A formula is worth editing, and so is a reply that could not be read. Any other is typed afresh.
         is_formula = self.view.prompt and self.view.prompt.start
         if not (is_reply and said and self.is_open and (is_formula or said.tone is Tone.UNMARKED)):
@@ -233,6 +237,11 @@ class WalkPage(Page):
         except TutorError as error:
             shown = error
         return StepView(self, shown, self.walk.earlier)
+
+    def _look_ahead(self) -> None:
+        """Draw the next step while the learner reads this one, for the imports and draws that it sets off."""
+        with suppress(TutorError):  # it will be shown when they get there
+            self.lines(Group(*dialogue.content(self.walk.upcoming())), self.size.width)
 
     def _reset_box(self) -> None:
         prompt = self.view.prompt
