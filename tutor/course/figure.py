@@ -118,6 +118,7 @@ class Grid(Figure):
     sums: bool = True
     folds: tuple[int, ...] | None = None
     is_matrix: bool = False
+    explains_mark: bool = True  # the one on changed numbers, with a line below
 
     def concealing(self, key: Quantity | None) -> Self:
         kept = [index for index, column in enumerate(self.columns) if column.holds != "prose"]

@@ -71,7 +71,7 @@ def draw(grid: Grid, space: Space) -> list[Line]:
     lines = _folded(first) if prose is None else _with_prose(first, prose)
     for sheet in others:
         lines += [[], *_folded(sheet)]
-    if any(_is_changed(cell) for row in grid.rows for cell in row):
+    if grid.explains_mark and any(_is_changed(cell) for row in grid.rows for cell in row):
         lines.append([Segment(f"{_mark(space)} changed", styles.MUTED)])
     # A bare matrix has its title over its bracket.
     indent = 0 if first.headings else sum(strip.width + first.between for strip in first.strips[: grid.stub])
