@@ -129,13 +129,12 @@ def _bins(values: Vector, breaks: list[float]) -> Labels:
     """Bins include their upper end, as in R. The outer two are open, so that no row is lost."""
     if not breaks:
         raise TutorError("cut needs at least one break", "For example: cut(age, [30, 50]).")
+    return Labels(np.searchsorted(breaks, values).astype(np.int32), bin_names(breaks), ordered=True)
+
+
+def bin_names(breaks: list[float]) -> tuple[str, ...]:
     edges = [spell(edge) for edge in breaks]
-    levels = (
-        f"up to {edges[0]}",
-        *(f"{low} to {high}" for low, high in pairwise(edges)),
-        f"over {edges[-1]}",
-    )
-    return Labels(np.searchsorted(breaks, values).astype(np.int32), levels, ordered=True)
+    return f"up to {edges[0]}", *(f"{low} to {high}" for low, high in pairwise(edges)), f"over {edges[-1]}"
 
 
 def _lowered(labels: Labels) -> Labels:

@@ -21,7 +21,7 @@ class Blank(NamedTuple):
 
     number: Number
     line: tuple[int, int]
-    index: int
+    position: int  # in its row
     row: str
     column: str
 
@@ -67,7 +67,7 @@ class Form:
     def holding(self, entries: Sequence[Cell]) -> Figure:
         """The table with an entry in each blank."""
         placed: Mapping[tuple[int, ...], Cell] = {
-            (*blank.line, blank.index): entry for blank, entry in zip(self.blanks, entries, strict=True)
+            (*blank.line, blank.position): entry for blank, entry in zip(self.blanks, entries, strict=True)
         }
         grids = (
             replace(
