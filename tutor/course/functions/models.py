@@ -3,7 +3,7 @@
 from tutor.engine import changes, model
 from tutor.engine.constraints import Lookup
 from tutor.engine.model import Model
-from tutor.engine.table import Table, Value
+from tutor.engine.table import Numbers, Table, Value
 from tutor.errors import TutorError
 
 _MOST_DOUBLED = 5000  # else a chain of calls could fill the memory
@@ -33,6 +33,17 @@ def doubled(data: Table, /, **levels: Value) -> Table:
 def refit(m: Model, formula: str) -> Model:
     """Another formula, fitted to just the rows that a model used: `refit(m, "y ~ g")`."""
     return changes.on_same_rows(m, formula)
+
+
+def residualise(m: Model, name: str, x: str, y: str) -> Table:
+    """A model's rows with two more columns: what the controls leave of one column, and of the outcome.
+
+    The last two arguments name them: `residualise(m, "d", "d_left", "y_left")`.
+    """
+    from tutor.engine.fwl import partial_out
+
+    found = partial_out(m, m.design.find(name))
+    return m.frame.table.with_column(x, Numbers(found.x_residuals)).with_column(y, Numbers(found.y_residuals))
 
 
 def reverse(m: Model, factor: str) -> Model:
