@@ -1,12 +1,15 @@
 """One model's coefficients as sums of another's, where the two describe the same fit."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from tutor.engine.design import Points
 from tutor.engine.model import Model
 from tutor.engine.numbers import same, total
-from tutor.engine.table import Indices, Matrix, Vector
-from tutor.engine.variables import Factor, Variable
+from tutor.engine.table import Matrix, Vector
+from tutor.engine.variables import Factor, Measure, Variable
 
 _MOST_ENTRIES = 100_000
 
@@ -65,14 +68,14 @@ def _at_same_points(new: Model, old: Model, twins: dict[Variable, Variable]) -> 
         **dict(zip(new.factors, levels, strict=True)),
         **{one: np.repeat([float(one in product) for product in products], count) for one in new.measures},
     }
-    old_points: Points = {
-        twin: _level_order(one, twin)[points[one]]
-        if isinstance(one, Factor) and isinstance(twin, Factor)
-        else points[one]
-        for one, twin in twins.items()
-    }
+    old_points = {twin: _respelt(points[one], one, twin) for one, twin in twins.items()}
     return new.design.rows(points, count * len(products)), old.design.rows(old_points, count * len(products))
 
 
-def _level_order(factor: Factor, twin: Factor) -> Indices:
-    return np.array([1, 0] if is_swapped(factor, twin) else [*map(twin.levels.index, factor.levels)])
+def _respelt(at: NDArray[Any], variable: Variable, twin: Variable) -> NDArray[Any]:
+    """The same points as the twin gives them: its levels may be in another order, or its zero elsewhere."""
+    if isinstance(variable, Factor) and isinstance(twin, Factor):
+        order = [1, 0] if is_swapped(variable, twin) else [*map(twin.levels.index, variable.levels)]
+        return np.asarray(np.take(order, at))
+    assert isinstance(variable, Measure) and isinstance(twin, Measure)
+    return at + float(twin.values[0] - variable.values[0])

@@ -84,14 +84,14 @@ def read_number(text: str) -> Reply:
 
 
 def read_numbers(text: str) -> list[Reply]:
-    """Read a row of a table. With no space in it, every comma separates: the caller checks the count.
+    """Read a row of a table. With no space or semicolon, every comma separates, so check the count.
 
     >>> [[reply.value for reply in read_numbers(row)] for row in ("1 0 -1", "1,0,-1", "3,5; 2")]
     [[1.0, 0.0, -1.0], [1.0, 0.0, -1.0], [3.5, 2.0]]
     """
     row = _NOT_IDENTIFIED.sub("na", _tidied(text))
     row = re.sub(r"^c?\(([^()]*)\)$", r"\1", row).strip(" ;,|")
-    separators = (r"[;|]", r",(?!\d)|(?<![\d ]),", " ", ",")
+    separators = (r"[;|]", r",(?!\d)|(?<![\d ]),", " ") if " " in row else (r"[;|]",)
     separator = next((one for one in separators if re.search(one, row)), ",")
     return [read_number(cell) for cell in re.split(separator, row)]
 
@@ -101,6 +101,7 @@ def _tidied(text: str) -> str:
     if len(text) > MAX_REPLY:
         raise TutorError("That is too long to be a number", "Type just your answer.")
     text = re.sub("[⁻⁰¹²³⁴-⁹]+", lambda raised: f"^({unicodedata.normalize('NFKC', raised[0])})", text)
+    text = re.sub(r"(?<![\d.,])(\d+)([¼-¾⅐-⅞])", r"(\1+\2)", text)
     return " ".join("".join(map(_plain_character, text)).translate(_SYMBOLS).lower().split())
 
 
@@ -110,7 +111,7 @@ def _plain_character(character: str) -> str:
         return str(int(character))
     form, plain = unicodedata.decomposition(character), unicodedata.normalize("NFKC", character)
     if form.startswith("<fraction>"):
-        return f" {plain} "
+        return f"({plain})"
     return plain if form.startswith(("<wide>", "<small>", "<narrow>")) else character
 
 

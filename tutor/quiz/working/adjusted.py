@@ -51,8 +51,10 @@ def _raw_gap(reading: RawGap, screen: Screen) -> Step:
         return screen.look_up(reading, "fwl", "compare").saying(idea)
     if not screen.source("fwl", *COEFFICIENTS) and (step := _between_pooled_means(reading, screen)):
         return step.saying(idea)
-    parts = (readings.Coefficient(model, reading.label), Carried(model, reading.label))
-    adjusted, carried = (step_for(part, screen) for part in parts)
+    adjusted, carried = (
+        printed(model, reading.column, screen),
+        step_for(Carried(model, reading.label), screen),
+    )
     step = weighted(name, [(1, adjusted), (1, replace(carried, name="the part that the controls carry"))])
     return step.saying("A raw gap is the adjusted gap plus the part that travels with the controls.")
 
@@ -102,8 +104,11 @@ def by_residuals(name: str, found: Partialled, screen: Screen) -> Step:
         products = summed(products.name, products.value, "{} × {}", zip(x, y, strict=True))
         products = replace(products, facts=facts, source=source)
         squares = replace(summed(squares.name, squares.value, "{}²", zip(x)), source=source)
+    first = f"Regress both {found.name} and {outcome} on {_controls(found)}"
+    if len(model.names) == 2 and model.formula.intercept:
+        first = f"From both {found.name} and {outcome}, take their means"
     detail = (
-        f"Regress both {found.name} and {outcome} on {_controls(found)}, and keep the residuals. "
+        f"{first}, and keep the residuals. "
         f"Divide the sum of their products by the sum of squares of the {found.name} residuals."
     )
     return Step(name, found.slope, "{} / {}", (products, squares), detail=detail)

@@ -27,7 +27,11 @@ def step_of(quantity: Quantity, screen: Screen, name: str = "the answer") -> Ste
     titles, legend = _titles(quantity.models)
     terms = [(weight, _term(reading, titles, screen)) for weight, reading in quantity.terms]
     ideas = list(dict.fromkeys(step.idea for _, step in terms))
-    idea = " ".join(ideas) if len(ideas) < 3 else "Find each piece first, and then put them together."
+    idea = (
+        " ".join(ideas)
+        if len(ideas) + len(titles) < 4
+        else "Find each piece first, and then put them together."
+    )
     return weighted(name, terms, quantity.constant).saying((idea_of_difference(quantity) or idea) + legend)
 
 

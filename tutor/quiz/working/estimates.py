@@ -6,6 +6,7 @@ import numpy as np
 
 from tutor.engine import readings
 from tutor.engine.algebra import normal_equations
+from tutor.engine.comparison import comparison_of
 from tutor.engine.effects import Effect
 from tutor.engine.fwl import partial_out
 from tutor.engine.meaning import meaning
@@ -103,6 +104,8 @@ def prediction(name: str, model: Model, row: Vector, screen: Screen) -> Step:
 
 
 def _from_data(name: str, model: Model, column: int, screen: Screen) -> Step | None:
+    if not screen.source("fwl") and (step := _between_lines(name, model, column)):
+        return step
     by_means = from_means(name, model, model.unit(column), screen)
     if model.constraints or (model.fits_every_mean and not screen.source("fwl")):
         return by_means
@@ -118,6 +121,28 @@ def _from_data(name: str, model: Model, column: int, screen: Screen) -> Step | N
     ):
         return by_means
     return by_residuals(name, partial_out(model, column), screen)
+
+
+def _between_lines(name: str, model: Model, column: int) -> Step | None:
+    """Where each group has a line of its own, a coefficient compares those lines' slopes or heights."""
+    groups = model.groups
+    has_own_lines = len(model.factors) == len(model.measures) == 1 and model.rank == 2 * len(groups)
+    comparison = comparison_of(model, column) if has_own_lines and len(groups) <= MOST_TERMS else None
+    if comparison is None or comparison.controls or comparison.constant:
+        return None
+    (factor,), (measure,), count = model.factors, model.measures, len(groups)
+    at_zero, at_one = (
+        model.design.rows({factor: np.arange(count), measure: np.full(count, x)}, count) for x in (0.0, 1.0)
+    )
+    is_slope = bool(model.design.block_of(column).product)
+    values = (at_one - at_zero if is_slope else at_zero) @ model.estimates
+    lines = [
+        Step(f"the {'slope' if is_slope else 'height'} for {label}", float(value))
+        for label, value in zip(factor.labels, values, strict=True)
+    ]
+    step = weighted(name, zip(comparison.weights[model.groupings[0]], lines, strict=True))
+    what = "slopes" if is_slope else f"heights at {measure.name} = 0"
+    return replace(step, detail=f"This model gives each group a line of its own. Use the lines' {what}.")
 
 
 def _through_the_means(name: str, model: Model, screen: Screen) -> Step | None:

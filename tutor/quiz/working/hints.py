@@ -56,13 +56,13 @@ def _is_fit_to_show(arithmetic: str, step: Step) -> bool:
 
 def _spelt_out(step: Step) -> str:
     """The arithmetic, with that of earlier steps in place of their results."""
-    is_sum = re.fullmatch("[-+{} ]*", step.formula)
+    can_run_on = not re.search("/ {}|{}²", step.formula)
 
     def inline(part: Step) -> str:
         part = part.unaliased
         if not part.formula:
             return written(part)
         is_one_term = not re.search("^-| [-+] ", re.sub(r"\([^()]*\)", "", part.formula))
-        return _spelt_out(part) if is_sum and is_one_term else f"({_spelt_out(part)})"
+        return _spelt_out(part) if can_run_on and is_one_term else f"({_spelt_out(part)})"
 
     return in_numbers(step, inline)

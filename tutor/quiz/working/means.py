@@ -116,13 +116,22 @@ def _side(model: Model, side: Side, screen: Screen) -> Step:
     if side.is_single:
         return cell_mean(model, cells[0], screen)
     if side.by_size:
-        name = "the sample mean" if side.is_everyone else f"the mean for {side.members} pooled"
+        name = "the sample mean" if side.is_everyone else f"the pooled mean for {_members(side)}"
         return pooled(name, model, cells, screen)
     unit = "group" if len(model.groupings) < 2 else "cell"
-    name = f"the mean of {unit} means" if side.is_everyone else f"the average of {side.members}"
+    name = f"the mean of {unit} means" if side.is_everyone else f"the average for {_members(side)}"
     if len(cells) > MOST_TERMS:
         return Step(name, float(side.groups.means[cells].mean()))
     return weighted(name, [(1 / len(cells), cell_mean(model, cell, screen)) for cell in cells])
+
+
+def _members(side: Side) -> str:
+    """A level's name, if the side is all of that level's cells."""
+    for factor, levels in zip(side.groups.factors, side.groups.levels.T, strict=True):
+        level = int(levels[side.levels[0]])
+        if tuple(np.flatnonzero(levels == level).tolist()) == side.levels:
+            return factor.labels[level]
+    return side.members
 
 
 def _between_gaps(model: Model, weights: Vector, screen: Screen, among: tuple[str, ...] = ()) -> Step | None:

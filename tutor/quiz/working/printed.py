@@ -19,9 +19,10 @@ _ANY_FIT = "Equally good fits differ in their coefficients but agree on this tot
 
 
 def printed(model: Model, column: int, screen: Screen) -> Step:
+    figures = COEFFICIENTS if not screen.models or model in screen.models else ()
     if model.is_identified(column):
-        return screen.look_up(readings.Coefficient(model, model.names[column]), *COEFFICIENTS)
-    step = screen.look_up(readings.Printed(model, model.names[column]), *COEFFICIENTS)
+        return screen.look_up(readings.Coefficient(model, model.names[column]), *figures)
+    step = screen.look_up(readings.Printed(model, model.names[column]), *figures)
     return replace(step, name=f"R's {model.names[column]}", facts=(_ANY_FIT,))
 
 
@@ -29,8 +30,6 @@ def from_printed(
     name: str, model: Model, row: Vector, others: Sequence[Model], screen: Screen
 ) -> Step | None:
     """Weights on a model's coefficients, from those of the first of the `others` that has the same fit."""
-    if screen.rounds_codes:
-        row = np.array([value_of(show_fraction(code)) for code in row.tolist()])
     for other in others:
         found = (row, 0.0) if other is model else translate(model, row, other)
         if found is None or len(used := np.flatnonzero(found[0]).tolist()) > MOST_TERMS:
@@ -38,5 +37,8 @@ def from_printed(
         steps = [printed(other, column, screen) for column in used]
         if other is not model:
             steps = [replace(step, name=re.sub("^the ", "the old ", step.name)) for step in steps]
-        return weighted(name, zip(found[0][used], steps, strict=True), found[1])
+        weights = found[0][used].tolist()
+        if screen.rounds_codes and (other is model or model.measures):
+            weights = [value_of(show_fraction(weight)) for weight in weights]
+        return weighted(name, zip(weights, steps, strict=True), found[1])
     return None

@@ -37,7 +37,7 @@ class Screen:
     figures: frozenset[str]
     models: tuple[Model, ...]
     asked: Reading | None
-    rounds_codes: bool = False  # as a learner does who copies -1.23 from the screen, and not -146/119
+    rounds_codes: bool = False  # as a learner does who copies a code as -1.23, and not -146/119
 
     def only(self, *figures: str) -> "Screen":
         return replace(self, figures=self.figures.intersection(figures))

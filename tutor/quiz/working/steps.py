@@ -70,5 +70,4 @@ def _other_screens(screen: Screen, key: Quantity) -> Iterator[Screen]:
         yield from map(screen.only, figures)
     if not screen.models and (origins := tuple(model.origin for model in key.models if model.origin)):
         yield replace(screen, models=origins)
-    if screen.source("codes", "design") or screen.is_in_words:
-        yield replace(screen, rounds_codes=True)
+    yield replace(screen, rounds_codes=True)

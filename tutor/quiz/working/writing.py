@@ -13,8 +13,8 @@ from tutor.quiz.working.step import Step
 
 WIDTH = 74
 
-_MOST_DIGITS = 13
-_MOST_WORDED = 4
+_MOST_DIGITS = 16
+_MOST_WORDED = 5
 _TIE = "\u00a0"  # a space at which no line breaks
 
 
@@ -45,13 +45,13 @@ def in_numbers(step: Step, write: Callable[[Step], str]) -> str:
 
 
 def in_words(step: Step) -> str:
-    def word(part: Step) -> str:
-        name = part.name.removeprefix("the ") or written(part)
-        return f"({name})" if re.search("^-| [-+=<>≤≥≠×] ", name) else name
+    """Signs within a name are bracketed, so that they are not read as part of the sum."""
 
-    if step.is_alias:
-        return step.parts[0].name.removeprefix("the ")
-    return re.sub("^-{}", "-({})", step.formula).format(*map(word, step.parts))
+    def word(part: Step) -> str:
+        name = re.sub("for (.* [=<>≤≥≠] .*)", r"for (\1)", part.name.removeprefix("the ")) or written(part)
+        return f"({name})" if re.search("^-|^[^(]* [-+=×] ", name) else name
+
+    return ("-({})" if step.formula == "-{}" else step.formula).format(*map(word, step.parts))
 
 
 def value_of(arithmetic: str) -> float | None:

@@ -1,0 +1,162 @@
+"""The route that a solution takes, on examples whose numbers are known by hand or from R."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tutor.engine import readings
+from tutor.engine.changes import constrain, rebase, recode, reverse
+from tutor.engine.model import Model, fit
+from tutor.engine.quantity import Quantity
+from tutor.engine.table import Labels, Numbers, Table
+from tutor.files.read import read_table
+from tutor.quiz.working.steps import hints_for, work_out
+
+PUPILS = Table.of({"group": ["control"] * 3 + ["tutored"] * 2, "score": [20, 22, 24, 23, 29]})
+CONTROL = Table.of({"D": [0, 0, 1, 1], "X": [0, 1, 1, 2], "Y": [10, 12, 17, 20]})
+LEGS = Table.of({"species": ["cat", "human"], "legs": [4, 2]})
+
+
+@pytest.fixture(scope="module")
+def penguins():
+    return read_table(Path(__file__).parents[3] / "lessons" / "data" / "penguins.csv")
+
+
+def coef(model, name="Intercept"):
+    return readings.Coefficient(model, name).quantity
+
+
+def solution(key, *shown, models=()):
+    return " ".join(" ".join(work_out(key, shown, 2, models).lines).split())
+
+
+def accepts(key, shown, value, decimals=2, models=()):
+    results = work_out(key, shown, decimals, models).from_rounded
+    return any(abs(value - one) <= 0.5 * 10.0**-decimals for one in results)
+
+
+def test_from_rows_each_mean_is_written_out():
+    text = solution(coef(fit("score ~ group", PUPILS), "group"), "table")
+    assert "(20 + 22 + 24) / 3 = 22" in text
+    assert "(23 + 29) / 2 = 26" in text
+    assert text.endswith("26 - 22 = 4")
+
+
+def test_hints_step_from_the_idea_to_the_numbers_to_the_expression():
+    idea, numbers, expression = hints_for(coef(fit("score ~ group", PUPILS), "group"), ["cells"])
+    assert "gap" in idea
+    assert numbers == "You need the mean for tutored and the mean for control, from the table of means."
+    assert expression == "Work out 26 - 22."
+
+
+def test_a_key_on_the_screen_is_pointed_to():
+    hints = hints_for(coef(fit("score ~ group", PUPILS)), ["cells"])
+    assert hints[-1] == "Look for the mean for control in the table of means."
+
+
+def test_an_expression_that_holds_the_key_by_coincidence_is_put_in_words():
+    hints = hints_for(coef(fit("legs ~ species", LEGS), "species"), ["cells"])
+    assert hints[-1] == "Work out: mean for human - mean for cat."
+
+
+def test_a_reversed_intercept_is_the_sum_of_the_old_coefficients():
+    assert solution(coef(reverse(fit("score ~ group", PUPILS), "group")), "equation").endswith("22 + 4 = 26")
+
+
+def test_a_reversed_column_of_zeros_and_ones_is_translated_too():
+    assert solution(coef(reverse(fit("Y ~ D + X", CONTROL), "D")), "equation").endswith("9.75 + 5 = 14.75")
+
+
+def test_a_new_baseline_subtracts_old_coefficients(penguins):
+    key = coef(rebase(fit("mass ~ species", penguins), "species", "Gentoo"), "species[Chinstrap]")
+    assert solution(key, "coefficients").endswith("26.92 - 1386.27 = -1359.35")
+
+
+def test_the_model_on_the_screen_need_not_be_the_origin():
+    shown, asked = fit("score ~ 0 + group", PUPILS), fit("score ~ group", PUPILS)
+    assert solution(coef(asked, "group"), "coefficients", models=[shown]).endswith("26 - 22 = 4")
+
+
+def test_centring_moves_the_intercept_by_the_slope_times_the_mean():
+    shown, asked = fit("Y ~ D + X", CONTROL), fit("Y ~ D + center(X)", CONTROL)
+    assert solution(coef(asked), "coefficients", models=[shown]).endswith("9.75 + 2.5 = 12.25")
+
+
+def test_a_model_with_another_fit_is_not_translated():
+    shown, asked = fit("Y ~ X", CONTROL), fit("Y ~ D", CONTROL)
+    assert "old" not in solution(coef(asked, "D"), "coefficients", models=[shown])
+
+
+def test_an_adjusted_coefficient_on_a_few_rows_is_worked_by_fwl():
+    text = solution(coef(fit("Y ~ D + X", CONTROL), "D"), "table")
+    assert "0, -0.5, 0.5, 0" in text
+    assert "0.25, -2.75, 2.25, 0.25" in text
+    assert text.endswith("2.5 / 0.5 = 5")
+
+
+def test_a_product_term_is_a_gap_minus_a_gap(penguins):
+    text = solution(coef(fit("mass ~ species * sex", penguins), "species[Chinstrap]:sex[male]"), "cells")
+    assert "gap for male - gap for female" in text
+    assert text.endswith("= -262.89")
+
+
+def test_a_product_with_a_number_is_a_slope_minus_a_slope(penguins):
+    key = coef(fit("mass ~ sex * flipper", penguins), "sex[male]:flipper")
+    assert "slope for male - slope for female" in solution(key, "plot")
+
+
+def test_a_constraint_enters_the_sum():
+    key = coef(constrain(fit("legs ~ C(species, OneHot)", LEGS), "Intercept = 7"), "species[human]")
+    assert solution(key, "cells").endswith("2 - 7 = -5")
+
+
+def test_the_trap_is_shown_by_two_equally_good_fits():
+    key = coef(fit("legs ~ C(species, OneHot)", LEGS))
+    text = solution(key, "design")
+    assert "Intercept = species[cat] + species[human]" in text
+    assert "from 2 to 3" in text
+    assert text.endswith("not identified.")
+    assert work_out(key, [], 2).from_rounded == ()
+    assert not any("identified" in hint for hint in hints_for(key, ["design"]))
+
+
+def test_a_bare_number_has_no_hints_and_one_line():
+    assert hints_for(Quantity(1.5), ["table"]) == []
+    assert work_out(Quantity(1.5), ["table"], 2).lines == ("The answer is 1.50.",)
+
+
+def test_rounded_coefficients_give_an_accepted_answer(penguins):
+    key = readings.Prediction(fit("mass ~ species", penguins), {"species": "Gentoo"}).quantity
+    assert accepts(key, ["coefficients"], 3706.16 + 1386.27)
+    assert not accepts(key, ["cells"], 3706.16 + 1386.27)
+
+
+def test_rounded_codes_give_an_accepted_answer(penguins):
+    model = recode(fit("mass ~ species", penguins), "species", "Weighted")
+    key = readings.Prediction(model, {"species": "Gentoo"}).quantity
+    assert accepts(key, ["coefficients", "codes"], 4207.06 + 1.23 * 500.89 + 4 / 7 * 473.97)
+
+
+def test_the_wrong_average_is_not_accepted_though_it_is_within_one_percent(penguins):
+    key = coef(recode(fit("mass ~ species", penguins), "species", "Sum"))
+    assert all(abs(one - 4177.23) < 0.02 for one in work_out(key, ["cells", "coefficients"], 2).from_rounded)
+
+
+def test_rounding_is_no_way_round_the_precision_asked_for():
+    table = Table.of({"g": list("aaabbb"), "y": [1, 1, 2, 4, 4, 6]})
+    assert not accepts(coef(fit("y ~ g", table), "g"), ["table"], 4.67 - 1.33, decimals=4)
+
+
+def test_large_data_are_worked_without_going_back_to_the_rows(monkeypatch):
+    random, n = np.random.default_rng(0), 20_000
+    columns = {name: Numbers(random.normal(size=n)) for name in "xy"}
+    model = fit("y ~ g + x", Table({**columns, "g": Labels(random.integers(0, 3, n), ("a", "b", "c"))}))
+    keys = [coef(model), coef(model, "g[b]"), coef(rebase(model, "g", "c"), "g[a]")]
+    keys += [readings.RSquared(model).quantity, readings.Mean(model, {"g": "a"}).quantity]
+    keys += [readings.TStatistic(model, keys[1], "HC1").quantity]
+    for reader in ("times", "design_rows"):
+        monkeypatch.delattr(Model, reader)
+    for key in keys:
+        for shown in ("table", "rows", "cells", "coefficients", "fwl"):
+            assert len(work_out(key, [shown], 2).lines) <= 10
