@@ -17,7 +17,7 @@ MOVES = {
     "rows": "change the data",
 }
 GAMES = {
-    "squares": "move the predictions until the sum of squares is as small as it can be",
+    "squares": "move the predictions, and beat the sum of squares",
     "slide": "slide the constant, and see whether the fit notices",
     "grow": "grow one group, and see which average follows it",
     "shuffle": "shuffle the labels, and see how big a gap chance can make",

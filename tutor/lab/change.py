@@ -9,7 +9,7 @@ from tutor.engine.changes import same_data, same_fit
 from tutor.engine.meaning import meaning
 from tutor.engine.model import Model
 from tutor.engine.numbers import same, show
-from tutor.lab.state import Lab
+from tutor.lab.state import LIFTED, UNDONE, Lab
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,10 @@ class Verdict:
 def verdict(now: Model, was: Model | None) -> Verdict:
     r2 = [] if now.r2 is None else [f"R² is {show(now.r2, 3)}"]
     if was is None:
-        return Verdict(None, ", and ".join([*r2, f"the sum of squares is {show(now.sse)}."]))
+        return Verdict(None, ", and ".join([*r2, f"the sum of squares is {_brief(now.sse)}."]))
     if same_fit(now, was):
-        return Verdict(True, f"no fitted value moved.{''.join(f' {one}, as before.' for one in r2)}")
+        stays = [f"{one}, as before." for one in r2 if same(now.sst, was.sst)]
+        return Verdict(True, " ".join(["no fitted value moved.", *stays]))
     if now.outcome.name != was.outcome.name:
         return Verdict(False, " ".join(["another outcome.", *(f"{one}." for one in r2)]))
     moves = [_moved("rows", was.n, now.n, 0)] * (now.n != was.n)
@@ -41,20 +42,23 @@ def verdict(now: Model, was: Model | None) -> Verdict:
 
 
 def _moved(name: str, was: float, now: float, decimals: int | None = None) -> str:
-    decimals = 0 if decimals is None and min(was, now) > 1e4 else decimals
-    before, after = show(was, decimals), show(now, decimals)
+    before, after = (_brief(one) if decimals is None else show(one, decimals) for one in (was, now))
     return f"{name} still {after}" if same(was, now) else f"{name} {before} → {after}"
+
+
+def _brief(squares: float) -> str:
+    return show(squares, 0 if squares > 1e4 else None)
 
 
 def account(lab: Lab) -> str:
     """What the last move did, with any side effect."""
     is_lifted = lab.was and lab.was.constraints and not lab.model.constraints
-    aside = ", and the constraint is lifted" * bool(is_lifted and "constraint" not in lab.did)
+    aside = ", and the constraint is lifted" * bool(is_lifted and lab.did not in (UNDONE, LIFTED))
     return f"{lab.did}{aside}." if lab.did else ""
 
 
-def now_and_was(now: Model, was: Model | None) -> Figure:
-    """A coefficient that has gone keeps a row, below the others."""
+def now_and_was(now: Model, was: Model | None, is_brief: bool = False) -> Figure:
+    """A coefficient that has gone keeps a row. A brief table does without those, and without meanings."""
     before = {name: column for column, name in enumerate(was.names)} if was else {}
 
     def old(name: str) -> Number | None:
@@ -66,10 +70,16 @@ def now_and_was(now: Model, was: Model | None) -> Figure:
         if was:
             numbers = [marking_changes([old(name), estimate])[1], old(name) or ""]
         symbol = Note.of(entries.symbol(now, column), tone="accent")
-        body.append((symbol, name, *numbers, meaning(now, column).removeprefix(f"{NOT_IDENTIFIED}: ")))
-    gone = [name for name in before if name not in now.names][: MOST_COEFFICIENTS - len(body)]
-    body += [("", entries.muted(name), "", old(name) or "", entries.muted("gone")) for name in gone]
+        words = [] if is_brief else [meaning(now, column).removeprefix(f"{NOT_IDENTIFIED}: ")]
+        body.append((symbol, name, *numbers, *words))
+    gone = [name for name in before if name not in now.names and not is_brief][
+        : MOST_COEFFICIENTS - len(body)
+    ]
+    body += [("", name, "", old(name) or "", entries.muted("gone")) for name in gone]
     headings = map(Column, ["now", "was"] if was else ["estimate"])
-    columns = (Column("", "names"), Column("coefficient", "names"), *headings, Column("meaning", "prose"))
+    prose = [] if is_brief else [Column("meaning", "prose")]
+    columns = (Column("", "names"), Column("coefficient", "names"), *headings, *prose)
     left_out = entries.left_out(MOST_COEFFICIENTS, len(now.names), "coefficients")
-    return noted(Grid(columns, tuple(body), stub=2), *left_out, *entries.dependences(now))
+    return noted(
+        Grid(columns, tuple(body), stub=2, explains_mark=False), *left_out, *entries.dependences(now)
+    )

@@ -18,14 +18,14 @@ MOVES = (
     terms.INTERACTION,
     predictors.FACTOR,
     predictors.CENTRE,
+    predictors.FOCUS,
     terms.FORMULA,
+    UNDO,
+    play.PLAY,
     terms.CONSTRAIN,
     rows.EDIT,
     rows.APPEND,
     rows.DELETE,
-    UNDO,
-    predictors.FOCUS,
-    play.PLAY,
 )
 COMMANDS = {one.word: one for one in (*MOVES, *(view.command for view in VIEWS.values()), *play.CONTROLS)}
 _ALIASES = {"center": "centre", "number": "factor"}

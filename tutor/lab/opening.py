@@ -10,7 +10,7 @@ import numpy as np
 
 from tutor.course.catalog import BUILT_IN_FOLDER
 from tutor.course.invitation import GAMES, Invitation
-from tutor.engine.model import Model, fit
+from tutor.engine.model import fit
 from tutor.engine.numbers import show
 from tutor.engine.syntax import Name, unparse
 from tutor.engine.table import Column, Labels, Numbers, Table
@@ -78,7 +78,9 @@ def from_lesson(invitation: Invitation | None, name: str) -> Opening:
     if invitation is None:
         return choose_data()
     model, offers = invitation.model, invitation.offers
-    lab = Lab(Source(name, model.frame.original, _file_of(model)), model)
+    table = model.frame.original
+    has_file = table.file and Path(table.file).suffix in _DATA_SUFFIXES  # and is not written in the lesson
+    lab = Lab(Source(name, table, table.file if has_file else None), model)
     lab = replace(lab, offers=offers or lab.offers)
     if offers and offers[0] in GAMES:
         with suppress(TutorError):  # too many groups, say: the lab says so when the game is asked for
@@ -100,14 +102,6 @@ def from_command_line(
     return choose_outcome(source) if formula is None else on_formula(source, formula)
 
 
-def _file_of(model: Model) -> str | None:
-    """The name of the lesson's data file, unless the rows are in the lesson or it has changed them."""
-    table = model.frame.original
-    if model.origin:
-        return _file_of(model.origin) if model.origin.frame.original is table else None
-    return Path(table.file).name if table.file and Path(table.file).suffix in _DATA_SUFFIXES else None
-
-
 def data_sets(folder: Path = BUILT_IN_FOLDER) -> dict[str, Path | None]:
     """The files in a course's `data` folder, then the built-in data. No typed text ever becomes a path."""
     own = sorted(
@@ -122,7 +116,7 @@ def data_sets(folder: Path = BUILT_IN_FOLDER) -> dict[str, Path | None]:
 
 
 def load(name: str, path: Path | None) -> Source:
-    return Source(name, read_table(path), path.name) if path else Source(name, _LEGS)
+    return Source(name, read_table(path), str(path)) if path else Source(name, _LEGS)
 
 
 def choose_data(folder: Path = BUILT_IN_FOLDER) -> Choice:

@@ -11,7 +11,9 @@ from tutor.engine.variables import Variable
 from tutor.errors import TutorError
 from tutor.lab.games.game import Game
 
+UNDONE, LIFTED = "Undone", "No constraints"
 MOST_UNDOS = 100
+_FEW_COLUMNS = 4
 _ROWS_REMEMBERED = 10_000_000  # a model may hold its own copy of the data, so big data gets fewer undos
 
 _Variable = TypeVar("_Variable", bound=Variable)
@@ -50,9 +52,24 @@ class Lab:
         return self.model.frame.original
 
     @property
+    def columns(self) -> list[str]:
+        """The data's columns that are shown and edited: all, if they are few, and else the model's."""
+        names = list(self.table.columns)
+        return (
+            names
+            if len(names) <= _FEW_COLUMNS
+            else [one for one in names if one in self.model.formula.columns]
+        )
+
+    @property
     def focused(self) -> Variable | None:
         variables = self.model.variables
         return variables[self.focus % len(variables)] if variables else None
+
+    @property
+    def can_pin(self) -> bool:
+        """Whether the model is in the dummy trap, and the learner may choose its constant."""
+        return "constrain" in self.offers and self.model.formula.intercept and not self.model.is_identified(0)
 
     def favourite(self, suitable: Sequence[_Variable]) -> _Variable | None:
         """The predictor that a move acts on: the focused one if it suits, and else the first that does."""
@@ -71,6 +88,4 @@ class Lab:
     def undone(self) -> Self:
         if not self.past:
             raise TutorError("there is nothing to undo", "Make a move first.")
-        return replace(
-            self, model=self.past[-1], was=self.model, did="Undone", past=self.past[:-1], game=None
-        )
+        return replace(self, model=self.past[-1], was=self.model, did=UNDONE, past=self.past[:-1], game=None)

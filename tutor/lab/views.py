@@ -87,8 +87,7 @@ def _data(lab: Lab) -> Figure:
     table, chosen = lab.table, lab.row % len(lab.table)
     first = chosen - chosen % ROWS_AT_ONCE
     rows = range(first, min(first + ROWS_AT_ONCE, len(table)))
-    used = lab.model.formula.columns
-    names = list(table.columns) if len(table.columns) <= 4 else [*used[1:_MOST_COLUMNS], used[0]]
+    names = lab.columns[:_MOST_COLUMNS]
     body = tuple(
         (
             Note.of("▶" * (row == chosen), tone="accent"),

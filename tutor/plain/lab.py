@@ -19,6 +19,7 @@ from tutor.render import dialogue, styles
 from tutor.render import lab as drawn
 from tutor.render.layout import Hanging
 
+_TRAPPED = "The dummy trap: any intercept fits. To pin it, type constrain Intercept = 3."
 _LEAVE = ("back", "home", "done")
 
 
@@ -91,7 +92,7 @@ class PlainLab:
     def _change(self, lab: Lab, found: Verdict) -> None:
         self._terminal.say(*filter(None, [account(lab)]), Text(str(lab.model), styles.STRONG))
         self._show(now_and_was(lab.model, lab.was))
-        self._terminal.say(drawn.verdict(found))
+        self._terminal.say(drawn.verdict(found), *[_TRAPPED] * lab.can_pin)
 
     def _game(self, lab: Lab, is_start: bool) -> None:
         assert lab.game
@@ -99,8 +100,8 @@ class PlainLab:
             named = {one.word: f"{one.word} {one.usage}".strip() for one in CONTROLS}
             words = (f"{named[word]} ({does})" for word, does in lab.game.CONTROLS.items())
             self._terminal.say(lab.game.task, f"Type {', '.join(words)}.")
-        self._show(lab.game.figure())
-        self._show(lab.game.status())
+        for figure in filter(None, (lab.game.figure(), lab.game.aside(), lab.game.status())):
+            self._show(figure)
 
     def _show(self, shown: Figure | Listing) -> None:
         if isinstance(shown, Listing):  # neither wrapped nor respelt, so that it can be run

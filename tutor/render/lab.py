@@ -24,8 +24,8 @@ def size(lab: Lab) -> str:
 
 def formula(lab: Lab) -> Text:
     """Where there is a choice, the predictor that moves act on is underlined."""
-    text = Text(str(lab.model), styles.STRONG)
-    if lab.focused and lab.model.variables[1:]:
+    text = Text(str(lab.game.shown if lab.game else lab.model), styles.STRONG)
+    if lab.focused and lab.model.variables[1:] and not lab.game:
         name = re.compile(rf"(?<![\w.]){re.escape(unparse(lab.focused.source))}(?![\w.])")
         if found := name.search(text.plain, len(unparse(lab.model.formula.outcome))):
             text.stylize(styles.LINK + styles.ACCENT, *found.span())

@@ -40,6 +40,10 @@ class Game(ABC):
     @abstractmethod
     def figure(self) -> Figure: ...
 
+    def aside(self) -> Figure | None:
+        """More to see, where there is room."""
+        return None
+
     @abstractmethod
     def nudge(self, by: int) -> Self:
         """One step up, or down."""
@@ -50,6 +54,11 @@ class Game(ABC):
     @abstractmethod
     def finish(self) -> Self:
         """Go straight to the point of the game."""
+
+    @property
+    def shown(self) -> Model:
+        """The model to name above the game."""
+        return self.model
 
     @property
     def labels(self) -> Sequence[str]:

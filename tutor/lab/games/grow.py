@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from tutor.course.figure import Figure, Note, Number
+from tutor.course.figure import Figure, Note, Number, Stack
 from tutor.engine.frame import Groups
 from tutor.engine.model import Model
 from tutor.engine.numbers import round_step, same
@@ -15,6 +15,12 @@ from tutor.engine.variables import Factor
 from tutor.lab.games.game import Game, check_few, needed, stepped, whole
 
 LARGEST = 1_000_000_000
+
+_INTERCEPTS = Note.of(
+    "With this factor alone, the intercept is the mean of group means under effect coding,",
+    " and the sample mean under weighted effect coding.",
+    tone="muted",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +77,8 @@ class Grow(Game):
         averages = two_averages(self.groups.means, np.array(self.sizes, dtype=float))
         means = tuple(map(Number.of, self.groups.means))
         name, labels = self.model.outcome.name, self.groups.labels
-        return GrowPlot(name, labels, means, self.sizes, self.group, *map(Number.of, averages))
+        plot = GrowPlot(name, labels, means, self.sizes, self.group, *map(Number.of, averages))
+        return Stack((plot, _INTERCEPTS), spaced=True)
 
     def nudge(self, by: int) -> Self:
         size = self.sizes[self.group]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 from tutor.course import entries
-from tutor.course.figure import Cell, Column, Figure, Grid, Note, Number, Stack
+from tutor.course.figure import Cell, Column, Figure, Grid, Note, Number
 from tutor.course.plots.histogram import chance_histogram
 from tutor.course.tables.data import datum
 from tutor.engine.model import Model
@@ -63,10 +63,12 @@ class Shuffle(Game):
         return Note.of(gap, observed, " in the data, and ", last, f" in shuffle {len(self.pile):,}.")
 
     def figure(self) -> Figure:
+        return chance_histogram(self.pile, Number.of(self._pool.gap(), tone="strong"), "gap")
+
+    def aside(self) -> Figure | None:
         pool = self._pool
-        pile = chance_histogram(self.pile, Number.of(pool.gap(), tone="strong"), "gap")
         if len(pool.values) > _MOST_ROWS_SHOWN:
-            return pile
+            return None
         names = (self.factor.levels[self.base], self.factor.levels[self._level])
         rows: list[tuple[Cell, ...]] = [
             (entries.muted("in the data"), *(names[side] for side in pool.is_second.tolist()))
@@ -75,7 +77,7 @@ class Shuffle(Game):
             dealt = pool.dealt(len(self.pile) - 1)
             rows.append((entries.muted("shuffled"), *(names[side] for side in dealt.tolist())))
         values = (Column(str(datum(value)), "names") for value in pool.values.tolist())
-        return Stack((pile, Grid((Column(self.model.outcome.name, "names"), *values), tuple(rows))))
+        return Grid((Column(self.model.outcome.name, "names"), *values), tuple(rows))
 
     def nudge(self, by: int) -> Self:
         return self.set(1.0) if by > 0 else replace(self, gaps={**self.gaps, self.group: ()})

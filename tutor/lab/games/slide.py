@@ -46,6 +46,7 @@ class Slide(Game):
     CONTROLS: ClassVar = {"less": "lower", "more": "higher", "set": "type a constant", "solve": "next coding"}
 
     constant: float
+    before: float | None = None
 
     @classmethod
     def start(cls, model: Model, factor: Factor | None) -> Self:
@@ -60,13 +61,11 @@ class Slide(Game):
 
     @property
     def task(self) -> str:
-        return f"{self.model.dependencies[0]}, so any constant will do. Slide it."
+        return "The data cannot choose the constant, since the columns repeat themselves."
 
     @cached_property
-    def pinned(self) -> Model:
-        return fit_frame(
-            self.model.formula, self.model.frame, [Constraint(((1.0, INTERCEPT),), self.constant)]
-        )
+    def shown(self) -> Model:
+        return self._pinned(self.constant)
 
     @cached_property
     def landmarks(self) -> dict[float, str]:
@@ -77,20 +76,20 @@ class Slide(Game):
             for label, mean in zip(groups.labels, groups.means.tolist(), strict=True):
                 found[mean] = f"dummy coding, with {label} as the baseline"
             by_size, plain = two_averages(groups.means, groups.sizes)
-            found[by_size] = "the sample mean: weighted effect coding"
-            found[plain] = "the mean of group means: effect coding"
+            found[by_size] = "weighted effect coding: the constant is the sample mean"
+            found[plain] = "effect coding: the constant is the mean of group means"
         return found
 
     def status(self) -> Note:
-        lead = "Same fit" if changes.same_fit(self.pinned, self.model) else "New fit"
+        lead = "Same fit" if changes.same_fit(self.shown, self.model) else "New fit"
         names = [name for value, name in self.landmarks.items() if same(value, self.constant)]
         known = f" This is {names[-1]}." if names else ""
-        return Note.of(f"{lead}: sum of squares ", entries.squares(self.pinned), f".{known}")
+        return Note.of(f"{lead}.{known or ' No prediction moves.'}")
 
     def figure(self) -> Figure:
-        model, groups = self.pinned, self.model.groups
-        if model.measures or len(groups) > MOST_GROUPS:
-            return now_and_was(model, None)
+        model, groups = self.shown, self.model.groups
+        if not self._is_drawn:
+            return self._table()
         rows = model.design.rows({**dict(zip(groups.factors, groups.levels.T, strict=True))}, len(groups))
         reaches = (
             Reach(label, Number.of(fitted), entries.step(model, row - model.unit(0)))
@@ -98,20 +97,34 @@ class Slide(Game):
         )
         low, high = self._ends
         margin = (high - low) / 2
-        return SlidePlot(
-            model.outcome.name, (low - margin, high + margin), entries.estimate(model, 0), tuple(reaches)
-        )
+        ends = low - margin, high + margin
+        return SlidePlot(model.outcome.name, ends, entries.estimate(model, 0), tuple(reaches))
+
+    def aside(self) -> Figure | None:
+        return self._table() if self._is_drawn else None
 
     def nudge(self, by: int) -> Self:
         low, high = self._ends
         return self.set(stepped(self.constant, round_step((high - low) / _STEPS_ACROSS), by, self.landmarks))
 
     def set(self, value: float) -> Self:
-        return replace(self, constant=check_size(value))
+        return replace(self, constant=check_size(value), before=self.constant)
 
     def finish(self) -> Self:
         later = [one for one in self.landmarks if one > self.constant and not same(one, self.constant)]
         return self.set(min(later or self.landmarks))
+
+    def _table(self) -> Figure:
+        return now_and_was(
+            self.shown, None if self.before is None else self._pinned(self.before), is_brief=True
+        )
+
+    @property
+    def _is_drawn(self) -> bool:
+        return not self.model.measures and len(self.model.groups) <= MOST_GROUPS
+
+    def _pinned(self, constant: float) -> Model:
+        return fit_frame(self.model.formula, self.model.frame, [Constraint(((1.0, INTERCEPT),), constant)])
 
     @property
     def _ends(self) -> tuple[float, float]:

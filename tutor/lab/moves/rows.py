@@ -23,7 +23,7 @@ _NUMBERED = re.compile(r"([0-9]{1,9})\b[ :,]*(.*)", re.DOTALL)
 
 def edit(lab: Lab, text: str) -> Lab:
     row, rest = _row_and_rest(lab, text)
-    return _refitted(lab, _written(lab.table, row, rest), row, f"Edited row {row + 1}")
+    return _refitted(lab, _written(lab.table, row, _cells(lab, rest)), row, f"Edited row {row + 1}")
 
 
 def append(lab: Lab, text: str) -> Lab:
@@ -31,7 +31,7 @@ def append(lab: Lab, text: str) -> Lab:
     _check_size(lab)
     count = len(lab.table)
     longer = lab.table.take(np.append(np.arange(count), lab.row % count))
-    return _refitted(lab, _written(longer, count, text), count, f"Added row {count + 1}")
+    return _refitted(lab, _written(longer, count, _cells(lab, text)), count, f"Added row {count + 1}")
 
 
 def delete(lab: Lab, text: str) -> Lab:
@@ -55,23 +55,23 @@ def _row_and_rest(lab: Lab, text: str) -> tuple[int, str]:
     return int(found[1]) - 1, found[2]
 
 
-def _written(table: Table, row: int, text: str) -> Table:
-    for name, cell in _cells(table, text).items():
+def _written(table: Table, row: int, cells: Mapping[str, str]) -> Table:
+    for name, cell in cells.items():
         table = table.with_column(name, _with_cell(table.column(name), row, cell, name))
     return table
 
 
-def _cells(table: Table, text: str) -> Mapping[str, str]:
-    """A value for every column, in order, or `name = value` for some."""
+def _cells(lab: Lab, text: str) -> Mapping[str, str]:
+    """A value for every column that is shown, in order, or `name = value` for some."""
     cells = [tidy(cell) for cell in next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))]
     named = {name.strip(" `"): value.strip() for name, _, value in (cell.partition("=") for cell in cells)}
     is_named = bool(cells) and all("=" in cell for cell in cells)
-    if is_named and (len(cells) != len(table.columns) or named.keys() <= table.columns.keys()):
+    if is_named and (len(cells) != len(lab.columns) or named.keys() <= lab.table.columns.keys()):
         return named
-    if len(cells) != len(table.columns):
-        remedy = f"Give {', '.join(list(table.columns)[:12])}; or name some: COLUMN = VALUE."
-        raise TutorError(f"a row has {len(table.columns)} values, and this has {len(cells)}", remedy)
-    return dict(zip(table.columns, cells, strict=True))
+    if len(cells) != len(lab.columns):
+        remedy = f"Give {', '.join(lab.columns[:12])}; or name some: COLUMN = VALUE."
+        raise TutorError(f"a row has {len(lab.columns)} values, and this has {len(cells)}", remedy)
+    return dict(zip(lab.columns, cells, strict=True))
 
 
 def _with_cell(column: Column, row: int, cell: str, name: str) -> Column:
@@ -102,7 +102,8 @@ def _chosen_row(lab: Lab) -> str:
     """As it would be typed."""
     _check_size(lab)
     cells = []
-    for value in lab.table.row(lab.row % len(lab.table)).values():
+    for name in lab.columns:
+        value = lab.table.column(name).cell(lab.row % len(lab.table))
         csv.writer(cell := StringIO(), lineterminator="").writerow(
             [""] if value is None else [level_text(value)]
         )
@@ -111,7 +112,7 @@ def _chosen_row(lab: Lab) -> str:
 
 
 def _columns(lab: Lab) -> str:
-    return ", ".join(lab.table.columns)
+    return ", ".join(lab.columns)
 
 
 def _is_small(lab: Lab) -> bool:

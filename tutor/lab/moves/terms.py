@@ -14,7 +14,7 @@ from tutor.engine.syntax import Name, unparse
 from tutor.engine.transforms import TRANSFORMS
 from tutor.errors import Span, TutorError, suggest
 from tutor.lab.command import Command, Prompt
-from tutor.lab.state import Lab
+from tutor.lab.state import LIFTED, Lab
 
 
 def intercept(lab: Lab, text: str) -> Lab:
@@ -68,7 +68,7 @@ def constrain(lab: Lab, text: str) -> Lab:
     """A constraint takes the place of any earlier one with the same left side."""
     model = lab.model
     if text.lower() == "off":
-        return lab.moved(fit_frame(model.formula, model.frame), "No constraints")
+        return lab.moved(fit_frame(model.formula, model.frame), LIFTED)
     new = parse_constraint(text, model.design)
     others = [old for old in model.constraints if old.weights != new.weights]
     return lab.moved(fit_frame(model.formula, model.frame, [*others, new]), f"Pinned {new}")

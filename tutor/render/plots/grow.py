@@ -9,10 +9,10 @@ from tutor.course.figure import Number
 from tutor.lab.games.grow import GrowPlot
 from tutor.render import styles
 from tutor.render.canvas import Canvas, group_style
-from tutor.render.lines import Line, Space, width_of
+from tutor.render.lines import Line, Space, on_the_point, widest, width_of
 from tutor.render.scale import Scale
 
-_MOST_SPACED = 4
+_MOST_SPACED = 5
 _COUNT_WIDTH = 7
 
 
@@ -22,7 +22,9 @@ def draw(plot: GrowPlot, space: Space) -> list[Line]:
     canvas = Canvas(space, bottom + 2)
     names = [space.cut(label, canvas.width // 5) for label in plot.labels]
     corner, longest_bar = max(map(cell_len, names)) + 3, canvas.width // 6
-    last = max(corner + 8, canvas.width - longest_bar - _COUNT_WIDTH - 4)
+    values = on_the_point([space.styled(mean) for mean in plot.means])
+    bars = canvas.width - longest_bar - _COUNT_WIDTH
+    last = max(corner + 8, bars - max(widest(values), len("mean")) - 5)
     scale = Scale.over([mean.value for mean in plot.means], corner + 2, last)
 
     canvas.down(corner, 2, bottom, "│", styles.MUTED)
@@ -34,7 +36,7 @@ def draw(plot: GrowPlot, space: Space) -> list[Line]:
     canvas.write(fixed - width_of(heading) // 2, 0, heading)
     heading = [Segment(text, styles.CHANGED) for text, *_ in _average("sample mean", plot.sample_mean, space)]
     canvas.write(moving - width_of(heading) + 1 if moving < fixed else moving, 1, heading)
-    canvas.write(last + 3, pitch, [Segment("rows", styles.MUTED)])
+    canvas.write(bars - 6, pitch, [Segment("mean  rows", styles.MUTED)])
 
     for index, (name, mean, size) in enumerate(zip(names, plot.means, plot.sizes, strict=True)):
         y, x, style = pitch * (index + 1) + 1, scale(mean.value), group_style(index)
@@ -44,11 +46,10 @@ def draw(plot: GrowPlot, space: Space) -> list[Line]:
             corner - 1 - cell_len(name), y, [Segment(name, style + styles.STRONG if is_selected else style)]
         )
         canvas.put(x, y, "●", style)
-        value = space.styled(mean, style)
-        canvas.label([(x + 2, y)] * (x + 2 + width_of(value) <= last) + [(x - 1 - width_of(value), y)], value)
+        canvas.write(bars - 2 - width_of(values[index]), y, values[index])
         bar = math.ceil(size / max(*plot.sizes, longest_bar) * longest_bar)
-        canvas.across(last + 3, last + 2 + bar, y, "■", style)
-        canvas.write(last + 4 + bar, y, [Segment(f"{size:,}", styles.STRONG if is_selected else None)])
+        canvas.across(bars, bars + bar - 1, y, "■", style)
+        canvas.write(bars + bar + 1, y, [Segment(f"{size:,}", styles.STRONG if is_selected else None)])
     return canvas.lines()
 
 

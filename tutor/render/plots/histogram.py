@@ -34,7 +34,7 @@ def draw(plot: Histogram, space: Space) -> list[Line]:
     # A bin covers `size` whole cells. The scale runs from the middle of the first cell to that of the last.
     half, last = step / 2 * (1 - 1 / size), first + size * len(centres) - 1
     scale = Scale(centres[0] - half, centres[-1] + half, first, last, round_step(max(step, 7 * step / size)))
-    tallest = max(counts.max(), 1)
+    tallest = max(counts.max(), height if plot.has_tails else 1)  # a young pile grows a row at a time
 
     canvas.down(corner, 1, height, "│", styles.MUTED)
     canvas.put(corner, 1, "┤", styles.MUTED)

@@ -9,7 +9,7 @@ from tutor.render.canvas import Canvas, group_style, title_width
 from tutor.render.lines import Line, Space, gap, width_of
 from tutor.render.scale import Scale
 
-_MOST_SPACED = 5
+_MOST_SPACED = 6
 
 
 def draw(plot: SlidePlot, space: Space) -> list[Line]:

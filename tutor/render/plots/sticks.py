@@ -14,6 +14,8 @@ from tutor.render.canvas import (
 from tutor.render.lines import Line, Space
 from tutor.render.scale import Scale
 
+_ROOM_TO_PLAY = 25
+
 
 def draw(plot: StickPlot, space: Space) -> list[Line]:
     sticks, bottom = plot.sticks, len(plot.sticks) + 1
@@ -35,7 +37,11 @@ def draw(plot: StickPlot, space: Space) -> list[Line]:
     canvas.side_table(columns)
 
     values = [value for stick in sticks for value in (stick.outcome, stick.prediction.value)]
-    scale = Scale.over(values, corner + 2, max(corner + 6, canvas.width - side_table_width(columns) - 2))
+    beside = side_table_width(columns)
+    if plot.selected is not None:  # room for any likely numbers, so that the data stays put as they change
+        digits = len(show(max(abs(stick.outcome) for stick in sticks), 0))
+        beside = max(beside, min(_ROOM_TO_PLAY + 3 * digits, canvas.width // 2))
+    scale = Scale.over(values, corner + 2, max(corner + 6, canvas.width - beside - 2))
     canvas.down(corner, 1, bottom, "│", styles.MUTED)
     canvas.x_axis(scale, corner, bottom, plot.outcome)
     for y, stick in enumerate(sticks, 1):

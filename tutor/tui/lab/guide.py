@@ -1,5 +1,7 @@
 """The lab's keys, as its bottom lines and its help screen list them."""
 
+from collections.abc import Sequence
+
 from tutor.lab.command import Command
 from tutor.lab.commands import offered
 from tutor.lab.games.game import Game
@@ -8,7 +10,7 @@ from tutor.lab.state import Lab
 from tutor.lab.views import VIEWS
 from tutor.tui.page import Key
 
-_SHOWN_AS = {"down": "up/down"}
+_SHOWN_AS = {"left": "←", "right": "→", "down": "↑↓"}
 
 
 def move_keys(lab: Lab) -> list[Key]:
@@ -32,6 +34,13 @@ def game_keys(game: Game) -> list[Key]:
     return [(keys[word], does) for word, does in game.CONTROLS.items() if word != "group" or game.labels[1:]]
 
 
+def fitting(keys: Sequence[Key], width: int, beside: Sequence[Key] = ()) -> Sequence[Key]:
+    """The first of the keys, as many as fit on a line with some others."""
+    while keys and sum(len(f"{key} {does}  ") for key, does in (*keys, *beside)) > width + 2:
+        keys = keys[:-1]
+    return keys
+
+
 def guide(lab: Lab) -> list[Key]:
     if lab.game:
         return [("", lab.game.task), ("", ""), *game_keys(lab.game), ("esc", "stop playing")]
@@ -39,11 +48,11 @@ def guide(lab: Lab) -> list[Key]:
     choosers = [move for move in moves if move.prompt and not move.asks]
     return [
         ("", "Moves. Each shows now beside was, and says whether the fit itself moved."),
-        *((f"{move.key}  {move.word}", move.help) for move in moves),
+        *((f"{move.key:<4}{move.word}", move.help) for move in moves),
         *((move.key.upper(), f"Choose the {move.word} from a list.") for move in choosers),
         ("", ""),
         ("", "Views. Left and right step through them."),
-        *((f"{view.key}  {view.word}", view.help) for view in VIEWS.values()),
+        *((f"{view.key:<4}{view.word}", view.help) for view in VIEWS.values()),
         ("", ""),
         ("esc", "Leave the lab. Nothing that you do here changes a lesson or a file."),
     ]

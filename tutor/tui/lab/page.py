@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from rich.console import Group
+from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -12,12 +12,14 @@ from textual.geometry import Region
 
 from tutor.errors import TutorError
 from tutor.lab import commands
+from tutor.lab.change import account
 from tutor.lab.command import Command
 from tutor.lab.games.play import next_group
 from tutor.lab.state import Lab
 from tutor.lab.views import VIEWS
 from tutor.render import lab as drawn
 from tutor.render import styles
+from tutor.render.layout import Hanging
 from tutor.tui.help import HelpPage
 from tutor.tui.lab import guide
 from tutor.tui.lab.asking import Asking, in_a_line
@@ -28,6 +30,8 @@ from tutor.tui.reply_box import ReplyBox
 from tutor.tui.sheet import Lines, Placed
 
 _MOST_FORMULA_LINES = 2
+_LEAST_ACCOUNT = 30
+_MOST_BELOW = 5
 _MOST_STATUS_LINES = 4
 
 
@@ -81,7 +85,11 @@ class LabPage(Page):
         dot = (" · ", styles.MUTED)
         name = (self.lab.source.name, styles.STRONG)
         title = Text.assemble(("Lab", styles.HEADING), dot, name, dot, (drawn.size(self.lab), styles.MUTED))
-        return title, Text("working..." * self._background.is_busy, styles.CAUTION)
+        if self._background.is_busy:
+            return title, Text("working...", styles.CAUTION)
+        did = Text("" if self.lab.game else account(self.lab), styles.ACCENT)
+        did.truncate(max(self.app.size.width - title.cell_len - 5, _LEAST_ACCOUNT), overflow="ellipsis")
+        return title, did
 
     def keys(self) -> Sequence[Key]:
         if self._asking:
@@ -92,14 +100,10 @@ class LabPage(Page):
             ]
         if self.lab.game:
             return [("esc", "back" if self._began_in_a_game else "stop playing"), ("?", "help")]
-        stepped = VIEWS[self.lab.view].stepped
-        last = [
-            ("left/right", "view"),
-            *[("up/down", stepped)] * bool(stepped),
-            ("?", "help"),
-            ("esc", "back"),
-        ]
-        return [*self._move_keys(self.app.size.width - 2)[1], *last]
+        width, stepped = self.app.size.width - 2, VIEWS[self.lab.view].stepped
+        always = [("←→", "view"), *[("↑↓", stepped)] * bool(stepped), ("?", "help"), ("esc", "back")]
+        moves = guide.move_keys(self.lab)
+        return [*guide.fitting(moves[len(guide.fitting(moves, width)) :], width, always), *always]
 
     def redraw(self) -> None:
         self._box_place = None
@@ -111,14 +115,11 @@ class LabPage(Page):
         top = self.lines(drawn.formula(self.lab), area.width)[:_MOST_FORMULA_LINES]
         said = [in_a_line(self._error)] if self._error else self._panels.status if self._panels else []
         status = self.lines(Group(*said), area.width)[:_MOST_STATUS_LINES]
-        top = [*top, *status, *[[]] * (2 - len(status))]
+        top = [*top, *status]
         yield Placed(area.x, area.y - 1, top)
         y = area.y + len(top)
-        if not self.lab.game:
-            yield Placed(0, y - 1, self.lines(tabs(self.lab.view, self.app.size.width), self.app.size.width))
-            y += 1
         bottom = self._bottom(area)
-        yield Placed(1, area.bottom - len(bottom), bottom)
+        yield Placed(0, area.bottom - len(bottom), bottom)
         if self._panels:
             yield from self._panels.place(self, Region(area.x, y, area.width, area.bottom - len(bottom) - y))
 
@@ -226,20 +227,19 @@ class LabPage(Page):
         if span := asking.error and asking.error.span:
             self.box.cursor_position = max(asking.prompt.start.find(span.text), 0) + span.end
 
-    def _move_keys(self, width: int) -> tuple[list[Key], list[Key]]:
-        """As many as fit on a line of their own, and the rest."""
-        keys = guide.game_keys(self.lab.game) if self.lab.game else guide.move_keys(self.lab)
-        count = len(keys)
-        while sum(len(key) + len(does) + 3 for key, does in keys[:count]) - 2 > width:
-            count -= 1
-        return keys[:count], keys[count:]
-
     def _bottom(self, area: Region) -> Lines:
+        """What lies above the last line of keys: the views and the moves, or else the box."""
         width = area.width + 2
         if not (asking := self._asking):
-            return self.lines(key_line(self._move_keys(width)[0], width), width)
+            moves = guide.game_keys(self.lab.game) if self.lab.game else guide.move_keys(self.lab)
+            keys = self._inset(key_line(guide.fitting(moves, width), width), width)
+            return keys if self.lab.game else [*self.lines(tabs(self.lab.view, width + 2), width + 2), *keys]
         room, box = width - len(asking.label), self.box
-        below = self.lines(asking.below(box.value, box.value[: box.cursor_position], room), width)[:5] or [[]]
+        below = self._inset(asking.below(box.value, box.value[: box.cursor_position], room), width)
+        below = below[:_MOST_BELOW] or [[]]
         self._box_place = Region(1 + len(asking.label), area.bottom - len(below) - 1, room, 1)
-        rule = self.lines(Text("─" * width, styles.MUTED), width)
-        return [*rule, *self.lines(Text(asking.label, styles.HEADING), width), *below]
+        above = Group(Text("─" * width, styles.MUTED), Text(asking.label, styles.HEADING))
+        return [*self._inset(above, width), *below]
+
+    def _inset(self, renderable: RenderableType, width: int) -> Lines:
+        return self.lines(Hanging(Text(" "), renderable), width + 1)

@@ -8,18 +8,20 @@ from rich.text import Text
 from textual.geometry import Region
 
 from tutor.course.figure import Figure
-from tutor.lab.change import account, verdict
+from tutor.lab.change import now_and_was, verdict
+from tutor.lab.moves.terms import CONSTRAIN
 from tutor.lab.state import Lab
 from tutor.lab.views import VIEWS, Listing, look
 from tutor.render import lab as drawn
 from tutor.render import styles
-from tutor.tui.page import Page, centred
+from tutor.tui.page import Page
 from tutor.tui.sheet import Lines, Placed
 
 _FOR_TWO_PANES = 144
-_WIDEST = 220
 _GUTTER = 4
-_LEAST_SPARE = 6  # rows, below which no second figure can fit
+_TRAPPED = Text(f"The dummy trap: any intercept fits. Press {CONSTRAIN.key} to pin it.", styles.CAUTION)
+_BRIEF = "brief coefficients"
+_LEAST_SPARE = 4  # rows, below which no second figure can fit
 
 
 @dataclass
@@ -34,39 +36,43 @@ class Panels:
     @classmethod
     def of(cls, lab: Lab, width: int) -> "Panels":
         if game := lab.game:
-            return cls(lab, [Text(game.task), drawn.view(game.status())], {"game": game.figure()})
-        said = Text(
-            account(lab) or "Change one thing, and watch what moves.", "" if lab.did else styles.MUTED
-        )
+            parts = {"game": game.figure(), "aside": game.aside()}
+            status = [Text(game.task), drawn.view(game.status())]
+            return cls(lab, status, {name: figure for name, figure in parts.items() if figure})
         words = list(dict.fromkeys([lab.view, "coefficients", "plot", "design"]))[: 2 + is_wide(width)]
-        status: list[RenderableType] = [said, drawn.verdict(verdict(lab.model, lab.was))]
-        return cls(lab, status, {word: look(lab, word) for word in words})
+        figures = {word: look(lab, word) for word in words}
+        if lab.view != "coefficients":
+            figures[_BRIEF] = now_and_was(lab.model, lab.was, is_brief=True)
+        return cls(lab, [drawn.verdict(verdict(lab.model, lab.was)), *[_TRAPPED] * lab.can_pin], figures)
 
     def place(self, page: Page, area: Region) -> Iterator[Placed]:
-        chosen, *others = self.figures
+        chosen, *others = (word for word in self.figures if word != _BRIEF)
         if others and is_wide(page.app.size.width):
-            area = centred(area, _WIDEST)
             area, side = area.split_vertical((area.width + _GUTTER) // 2)
             area = area._replace(width=area.width - _GUTTER)
-            yield Placed(*side.offset, self._stacked(page, [], others, side, may_crop=True))
+            yield Placed(*side.offset, self._beside(page, others, side))
             others = []
         lines = self._stacked(page, self._lines(page, chosen, area.width), others, area)
         is_stepped = self.lab.game or VIEWS[chosen].step
         yield page.scrolled(lines, area, "pgup, pgdn" if is_stepped else "up, down")
 
-    def _stacked(
-        self, page: Page, lines: Lines, words: list[str], area: Region, may_crop: bool = False
-    ) -> Lines:
+    def _beside(self, page: Page, words: list[str], area: Region) -> Lines:
+        first = self._lines(page, words[0], area.width)
+        if len(first) <= area.height:
+            return self._stacked(page, first, words[1:], area)
+        rest = Text(
+            f"Press {VIEWS[words[0]].key} for the rest." if words[0] in VIEWS else "...", styles.MUTED
+        )
+        return [*first[: area.height - 1], *page.lines(rest, area.width)]
+
+    def _stacked(self, page: Page, lines: Lines, words: list[str], area: Region) -> Lines:
+        """Add each figure that fits whole."""
         for word in words:
-            if area.height - len(lines) < _LEAST_SPARE:
-                break
-            block = self._lines(page, word, area.width)
-            joined = [*lines, *[[]] * bool(lines), *block]
-            if len(joined) <= area.height:
-                lines = joined
-            elif may_crop and not lines:
-                rest = Text(f"Press {VIEWS[word].key} for the rest.", styles.MUTED)
-                return [*block[: area.height - 1], *page.lines(rest, area.width)]
+            room = area.height - len(lines)
+            forms = [word, *[_BRIEF] * (word == "coefficients")] if room >= _LEAST_SPARE else []
+            blocks = [self._lines(page, form, area.width) for form in forms]
+            spaced: list[Lines] = [[[], *block] for block in blocks]
+            lines = [*lines, *next((block for block in (*spaced, *blocks) if len(block) <= room), [])]
         return lines
 
     def _lines(self, page: Page, word: str, width: int) -> Lines:
