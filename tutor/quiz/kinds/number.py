@@ -109,7 +109,7 @@ class NumberProblem(Problem):
         possible = {wrong.name for wrong in self.wrong_values} | {name for name, _ in self._authored}
         for target in self.question.targets:
             if target in NAMES and target not in possible:
-                remedy = suggest(target, sorted(possible), "mistakes possible here")
+                remedy = suggest(target, sorted(possible), "possible mistakes")
                 yield self.question.keys["targets"].error(
                     f'"{target}" gives no value for this key', remedy, target
                 )
