@@ -1,6 +1,6 @@
 """`tutor fit` beside pyfixest and statsmodels, each as a whole process that reads a CSV file and fits it.
 
-uv run --group bench python benchmarks/fit.py [--rows N] [--rounds N]
+uv run --group bench python -m benchmarks.fit [--rows N] [--rounds N]
 """
 
 import argparse
@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
 
-from measure import TUTOR, Command, Run, machine, print_table, race, run
+from benchmarks.measure import TUTOR, Command, Run, machine, print_table, race, run
 
 FORMULA = "y ~ site + a * b + x + z"  # 63 columns
 SMALL_FORMULA = "y ~ a * b + x + z"
