@@ -40,7 +40,7 @@ FORMULAS = [
 CODINGS = ["Treatment", "Sum", "Weighted", "Simple", "Helmert", "Diff", "Staircase", "Poly"]
 SCREENS = [
     *([], ["table"], ["cells"], ["coefficients"], ["equation", "codes"], ["compare"], ["algebra"], ["fwl"]),
-    *(["rows"], ["anova"], ["plot"], ["design"], ["table", "cells", "coefficients"]),
+    *(["rows"], ["printout"], ["anova"], ["plot"], ["design"], ["table", "cells", "coefficients"]),
 ]
 
 

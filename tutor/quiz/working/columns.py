@@ -94,5 +94,5 @@ def _rank(reading: readings.Rank, screen: Screen) -> Step:
 def _df(reading: readings.ResidualDf, screen: Screen) -> Step:
     model = reading.model
     parts = (datum(model.n, "the number of rows"), step_for(readings.Rank(model), screen))
-    idea = "Each row brings a degree of freedom, and each independent column, the intercept included, spends one."
+    idea = "Each row brings a degree of freedom. Each independent column, even the intercept, spends one."
     return Step(reading.name, reading.value, "{} - {}", parts, idea, is_exact=True)

@@ -20,7 +20,9 @@ def _numbers_to_use(step: Step) -> str:
     if step.detail or not needed:
         return step.detail
     if step.is_alias:
-        return f"Here that is {needed[0].name}."
+        return (
+            _numbers_to_use(needed[0]) if needed[0].name in step.idea else f"Here that is {needed[0].name}."
+        )
     if len(needed) > _MOST_NAMED:
         return f"You need {needed[0].name}, {needed[1].name}, and so on."
     sources = {part.source for part in needed}

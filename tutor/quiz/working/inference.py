@@ -74,7 +74,9 @@ def _error(reading: readings.OfEstimate, screen: Screen) -> Step:
     is_asked = reading is screen.asked and isinstance(reading, readings.StandardError)
     is_of_one = isinstance(estimate.reading, readings.Coefficient)
     error = Step(
-        "its standard error", reading.test.se, source=screen.source("coefficients") if is_of_one else ""
+        "its standard error",
+        reading.test.se,
+        source=screen.source("coefficients", "printout") if is_of_one else "",
     )
     if reading.kind != CLASSICAL:
         return error.saying(

@@ -9,7 +9,7 @@ from tutor.quiz.working.step import Step
 
 ROWS = ("table", "rows")
 MEANS = ("cells", "plot")
-COEFFICIENTS = ("coefficients", "printout", "equation", "compare")
+COEFFICIENTS = ("coefficients", "printout", "equation", "compare", "printout")
 SQUARES = ("anova", "compare", "rows")
 WITH_NUMBERS = frozenset([*ROWS, *MEANS, *COEFFICIENTS, *SQUARES, "algebra", "fwl"])
 
@@ -21,6 +21,7 @@ _CALLED = {
     "coefficients": "the table of coefficients",
     "printout": "the printout",
     "equation": "the equation",
+    "printout": "the printout",
     "compare": "the comparison of the models",
     "anova": "the table of sums of squares",
     "design": "the design matrix",
