@@ -17,7 +17,7 @@ RECURS = 2  # a mistake made on so many questions is a habit
 
 # Each level with the days that a memory must last to reach it, which FSRS calls its stability.
 LEVELS = {"learning": 0, "familiar": 7, "secure": 21, "mastered": 60}
-SHAKY = "shaky"
+SHAKY, SKIPPED = "shaky", "skipped"
 
 # Without fuzz, every copy of the tutor derives the same dates.
 _SCHEDULER = Scheduler(learning_steps=(), relearning_steps=(), maximum_interval=365, enable_fuzzing=False)
@@ -38,7 +38,7 @@ class Concept:
 
     @property
     def strength(self) -> int:
-        return [SHAKY, *LEVELS].index(self.level)
+        return list(LEVELS).index(self.level) + 1 if self.level in LEVELS else 0
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,8 @@ def mastery(course: Course, recorder: Recorder, now: datetime | None = None) -> 
         questions[filed[place]].append(place[1:])
     by_concept = groupby(sorted(attempts, key=attrgetter("concept")), attrgetter("concept"))
     concepts = [_concept(name, tuple(made), questions[name], now) for name, made in by_concept]
-    concepts.sort(key=lambda concept: (concept.strength, concept.due))
+    concepts = [concept for concept in concepts if concept.asked or concept.questions]
+    concepts.sort(key=lambda concept: (concept.strength, not concept.questions, concept.recall, concept.due))
     slips = Counter(name for name, _ in dict.fromkeys((a.mistake, _posing(a)) for a in attempts) if name)
     return Mastery(now, tuple(concepts), tuple(pair for pair in slips.most_common() if pair[1] >= RECURS))
 
@@ -112,7 +113,7 @@ def _concept(
     level = [level for level, days in LEVELS.items() if (card.stability or 0) >= days][-1]
     return Concept(
         name,
-        level=SHAKY if is_shaky else level,
+        level=SKIPPED if not tries else SHAKY if is_shaky else level,
         due=min(_time((tries or attempts)[-1]), now) if is_shaky else card.due,
         recall=_SCHEDULER.get_card_retrievability(card, now),
         right=sum(attempt.verdict.is_right for attempt in tries),

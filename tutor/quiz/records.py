@@ -73,9 +73,9 @@ class Recorder(Protocol):
         """`tables` is a JSON object: the drawn tables that the question was posed on, by name."""
 
     def attempts(
-        self, course: str | None = None, lesson: str | None = None, question: str | None = None
+        self, course: str | None = None, lesson: str | None = None, question: str | None = None, run: str = ""
     ) -> Sequence[Attempt]:
-        """Oldest first."""
+        """Oldest first. With `run`, only those whose draw belongs to it."""
 
     def latest(self, course: str, most: int) -> Sequence[Attempt]:
         """The last `most` attempts at each concept."""

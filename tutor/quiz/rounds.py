@@ -45,7 +45,11 @@ class Rounds(Walk, ABC):
 
     def _attempts(self) -> dict[int, list[Attempt]]:
         """A question that was met before earns no new point, but in a round it can be right first time."""
-        attempts = {at: list(filter(self._is_recent, made)) for at, made in super()._attempts().items()}
-        for made in attempts.values():
-            made += [replace(a, verdict=Verdict.CORRECT) for a in first_tries(made) if a.verdict.is_right]
+        attempts = {}
+        for position, step in enumerate(self.steps):
+            if step.question:
+                entry = step.dealer.lesson.entry
+                made = self._recorder.attempts(entry.course, entry.id, step.question.id, self._run)
+                right = (replace(a, verdict=Verdict.CORRECT) for a in first_tries(made) if a.verdict.is_right)
+                attempts[position] = [*made, *right]
         return attempts

@@ -11,7 +11,7 @@ from tutor.render import styles
 from tutor.render.layout import Hanging, Spread, meter
 
 _LEVEL_WIDTH = max(map(len, LEVELS))
-_GROWTH = "A concept grows stronger when you get it right on different days, without hints."
+_GROWTH = "A concept grows when you get it right on different days, without hints."
 
 
 def mastery_report(known: Mastery, in_words: bool = False) -> Iterator[RenderableType]:
@@ -25,7 +25,7 @@ def mastery_report(known: Mastery, in_words: bool = False) -> Iterator[Renderabl
         yield Group(heading, "None yet. They appear here as you answer questions.")
         return
     rows = ((_sentence if in_words else _row)(concept, known) for concept in known.concepts)
-    legend = Spread(heading, Text("right first time  review     ", styles.MUTED))
+    legend = Spread(heading, Text("first tries  review     ", styles.MUTED))
     yield Group(heading if in_words else legend, *rows, Text(_GROWTH, styles.MUTED))
 
 

@@ -35,7 +35,8 @@ def nothing_to_review(overview: Overview) -> Text:
         ("Nothing to review yet.", styles.STRONG),
         f" Review brings back questions that you have met, so begin with a lesson:"
         f" {overview.current.entry.front.title}.\n",
-        'For questions on a file of your own, run: tutor practice DATA.csv "y ~ group"',
+        'On your own file: tutor practice DATA.csv "y ~ group"\n',
+        "In another course: tutor practice FOLDER",
     )
 
 

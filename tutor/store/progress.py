@@ -32,22 +32,22 @@ class Store(Database):
             )
 
     def attempts(
-        self, course: str | None = None, lesson: str | None = None, question: str | None = None
+        self, course: str | None = None, lesson: str | None = None, question: str | None = None, run: str = ""
     ) -> Sequence[Attempt]:
         wanted = {"course": course, "lesson": lesson, "question": question}
         given = {column: value for column, value in wanted.items() if value is not None}
-        where = " AND ".join(["1", *(f"{column} = ?" for column in given)])
+        where = " AND ".join(["instr(draw, ?) = 1", *(f"{column} = ?" for column in given)])
         query = f"SELECT {', '.join(_ATTEMPT)} FROM attempts WHERE {where} ORDER BY number"
-        with self.reading(query, *given.values()) as rows:
+        with self.reading(query, run, *given.values()) as rows:
             return [_attempt(dict(zip(_ATTEMPT, row, strict=True))) for row in rows]
 
     def latest(self, course: str, most: int) -> Sequence[Attempt]:
         query = f"""SELECT {", ".join(_ATTEMPT)}
-            FROM (SELECT DISTINCT concept AS name FROM attempts WHERE course = ?1) CROSS JOIN attempts
+            FROM (SELECT DISTINCT concept AS name FROM attempts WHERE course = ?) CROSS JOIN attempts
             WHERE number IN (
-                SELECT number FROM attempts WHERE course = ?1 AND concept = name ORDER BY number DESC LIMIT ?2
+                SELECT number FROM attempts WHERE course = ? AND concept = name ORDER BY number DESC LIMIT ?
             ) ORDER BY number"""
-        with self.reading(query, course, most) as rows:
+        with self.reading(query, course, course, most) as rows:
             return [_attempt(dict(zip(_ATTEMPT, row, strict=True))) for row in rows]
 
     def earned(self, course: str) -> set[tuple[str, str]]:

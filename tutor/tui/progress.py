@@ -22,7 +22,7 @@ class ProgressPage(Page):
         ("up, down", "Scroll."),
         ("esc", "Go home, where p starts a review."),
         ("", ""),
-        ("shaky", "You missed it the last time, or have only skipped it."),
+        ("shaky", "You missed it the last time."),
         ("learning", "You are likely to remember it for some days."),
         ("familiar", "For a week or more."),
         ("secure", "For three weeks or more."),

@@ -17,6 +17,11 @@ from tutor.quiz.generated.sketch import (
 )
 
 _MOST_CHOICES = 4
+_FOR_THE_INTERCEPT = "The intercept is the prediction where every other column is 0. Where is that?"
+_FOR_A_COLUMN = (
+    "A coefficient is what the prediction gains when its column rises by 1 and no other column moves."
+    " Between which groups does that happen?"
+)
 
 
 def read_a_coefficient(sketch: Sketch) -> Draft:
@@ -38,6 +43,7 @@ def read_a_coefficient(sketch: Sketch) -> Draft:
         "interpretation",
         ask=f"{sketch.introduce(model)} What does {sketch.named(model, column)} stand for?",
         choices="".join(f"\n  - text: {sketch.say(text)}\n    {rest}" for text, rest in choices),
+        hints=_FOR_A_COLUMN if model.design.block_of(column).parts else _FOR_THE_INTERCEPT,
     )
 
 

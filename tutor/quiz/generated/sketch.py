@@ -41,6 +41,7 @@ class Draft:
     decimals: int | None = None
     unidentified: str = ""
     choices: str = ""
+    hints: str = ""
 
 
 class Sketch:
