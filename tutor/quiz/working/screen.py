@@ -21,7 +21,6 @@ _CALLED = {
     "coefficients": "the table of coefficients",
     "printout": "the printout",
     "equation": "the equation",
-    "printout": "the printout",
     "compare": "the comparison of the models",
     "anova": "the table of sums of squares",
     "design": "the design matrix",
