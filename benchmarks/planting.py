@@ -306,6 +306,23 @@ def _(key: readings.ColumnCount) -> Planted:
 
 
 @_of_reading.register
+def _(key: readings.ResidualDf) -> Planted:
+    model = key.model
+    if len(model.variables) == len(model.factors) == 1 and model.formula.intercept:
+        yield "one-dummy-per-level", model.n - len(model.factors[0].levels) - 1
+
+
+@_of_reading.register
+def _(key: readings.Partial) -> Planted:
+    yield "residual-from-wrong-place", -key.value
+
+
+@_of_reading.register
+def _(key: readings.TStatistic) -> Planted:
+    yield "sign-reversed", -key.value
+
+
+@_of_reading.register
 def _(key: readings.StandardError) -> Planted:
     model, weights = key.model, key.estimate.combination
     if (

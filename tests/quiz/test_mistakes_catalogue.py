@@ -287,6 +287,13 @@ def test_a_reversed_column_of_zeros_and_ones_remembers_its_old_coefficients():
     assert values(coef(swapped, "d"), "relevel-changes-fit") == pytest.approx([7.5])
 
 
+def test_two_predictions_that_differ_in_two_ways_are_each_a_level():
+    m = four_rows()
+    key = predict(m, d=1, x=2) - predict(m, d=0, x=0)
+    assert values(key, "level-for-gap") == pytest.approx([19.75, 9.75])
+    assert values(key, "term-left-out") == pytest.approx([5])
+
+
 def test_a_new_coding_is_not_a_new_baseline():
     for coding in ("Diff", "Staircase"):
         step = coef(recode(mass("species"), species=coding), "species[Gentoo]")
