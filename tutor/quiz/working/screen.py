@@ -9,7 +9,7 @@ from tutor.quiz.working.step import Step
 
 ROWS = ("table", "rows")
 MEANS = ("cells", "plot")
-COEFFICIENTS = ("coefficients", "printout", "equation", "compare", "printout")
+COEFFICIENTS = ("coefficients", "printout", "equation", "compare")
 SQUARES = ("anova", "compare", "rows")
 WITH_NUMBERS = frozenset([*ROWS, *MEANS, *COEFFICIENTS, *SQUARES, "algebra", "fwl"])
 
