@@ -160,3 +160,15 @@ def test_large_data_are_worked_without_going_back_to_the_rows(monkeypatch):
     for key in keys:
         for shown in ("table", "rows", "cells", "coefficients", "fwl"):
             assert len(work_out(key, [shown], 2).lines) <= 10
+
+
+def test_a_robust_error_of_a_gap_is_worked_from_each_groups_variance():
+    model = fit("score ~ group", PUPILS)
+    key = readings.StandardError(model, coef(model, "group"), "HC2").quantity
+    assert solution(key, "cells").endswith("sqrt(4 / 3 + 18 / 2) = 3.21")
+
+
+def test_f_for_one_column_is_worked_from_the_printed_t():
+    key = readings.FStatistic(fit("score ~ group", PUPILS), "group").quantity
+    assert "F is t squared" in solution(key, "coefficients")
+    assert "t squared" not in solution(key, "anova")

@@ -12,6 +12,7 @@ from tutor.engine.model import Model
 from tutor.engine.numbers import same
 from tutor.engine.quantity import Quantity
 from tutor.quiz.working.dispatch import step_for, step_of
+from tutor.quiz.working.means import rows_at
 from tutor.quiz.working.screen import Screen
 from tutor.quiz.working.squares import total_squares
 from tutor.quiz.working.step import MOST_TERMS, Step, as_fraction, datum, weighted
@@ -47,6 +48,10 @@ def _bound(reading: readings.Bound, screen: Screen) -> Step:
 
 @step_for.register
 def _f(reading: readings.FStatistic, screen: Screen) -> Step:
+    source = "" if screen.source("anova") else screen.source("coefficients", "printout")
+    if source and isinstance(reading.against, str) and _is_one_printed_column(reading.model, reading.against):
+        t = Step("the size of its t", (reading.test.f or 0.0) ** 0.5, source=source)
+        return Step(reading.name, reading.value, "{}²", (t,)).saying("For a single column, F is t squared.")
     idea = "F sets what each added column takes off the sum of squares against the residual variance."
     return _f_ratio(reading.name, reading, screen).saying(idea)
 
@@ -57,6 +62,14 @@ def _f_p(reading: readings.FPValue, screen: Screen) -> Step:
     idea = "The p-value is the chance of an F at least this large, if the added columns truly added nothing."
     detail = f"Find F, then take the upper tail of the F distribution with {test.columns} and {test.df} df."
     return Step("the p-value", reading.value, parts=(_f_ratio("F", reading, screen),)).saying(idea, detail)
+
+
+def _is_one_printed_column(model: Model, term: str) -> bool:
+    """Whether a term's F tests just what the t in its row does."""
+    block = model.design.find_block(term)
+    is_in_a_product = any(set(block.term) < set(other.term) for other in model.design.blocks)
+    is_plain = model.formula.intercept and model.rank == len(model.names)
+    return is_plain and len(block.columns) == 1 and not is_in_a_product
 
 
 def _estimate(reading: readings.OfEstimate) -> Quantity:
@@ -78,6 +91,8 @@ def _error(reading: readings.OfEstimate, screen: Screen) -> Step:
         reading.test.se,
         source=screen.source("coefficients", "printout") if is_of_one else "",
     )
+    if is_asked and reading.kind == "HC2" and (unpooled := _unpooled(error, model, estimate)):
+        return unpooled
     if reading.kind != CLASSICAL:
         return error.saying(
             "This standard error assumes no common spread: it is built from the residuals themselves."
@@ -103,6 +118,22 @@ def _error(reading: readings.OfEstimate, screen: Screen) -> Step:
         detail="Each mean in the estimate adds its weight squared, over its group's size, "
         "times the residual variance.",
     )
+
+
+def _unpooled(error: Step, model: Model, estimate: Quantity) -> Step | None:
+    """For a plain gap between two means, HC2 is Welch's standard error."""
+    if not model.fits_every_mean or estimate.combination is None:
+        return None
+    groups, weights = model.groups, cell_weights(model, estimate.combination).weights
+    if len(used := np.flatnonzero(weights).tolist()) != 2 or not np.allclose(abs(weights[used]), 1):
+        return None
+    parts = []
+    for cell in used:
+        variance = model.outcome.values[rows_at(model, {**groups.where(cell)})].var(ddof=1)
+        parts.append(Step(f"the variance for {groups.label(cell)}", float(variance)))
+        parts.append(datum(groups.sizes[cell], f"the size of {groups.label(cell)}"))
+    idea = "A robust standard error pools nothing. Each mean brings its own group's variance, over its size."
+    return replace(error, formula="sqrt({} / {} + {} / {})", parts=tuple(parts)).saying(idea)
 
 
 def _share(weight: float, size: float) -> tuple[str, list[Step]]:
