@@ -43,7 +43,8 @@ def observed_for_fitted(key: Key) -> Slips:
     shape, model = key.shape, key.model
     if not shape or shape.moved or model.fits_every_mean or not model.groupings:
         return
-    levels = {groups: level for groups in model.groupings if (level := shape.level(groups)) is not None}
+    held = (groups for groups in model.groupings if groups in shape.weights)
+    levels = {groups: level for groups in held if (level := shape.level(groups)) is not None}
     if len(levels) == len(model.groupings):
         at = {name: value for groups, level in levels.items() for name, value in groups.where(level).items()}
         place = " & ".join(label(model, groups, level) for groups, level in levels.items())
