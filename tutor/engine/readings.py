@@ -180,7 +180,8 @@ class Code(OfCoefficient):
 
     @property
     def name(self) -> str:
-        return f"the code for {Prediction(self.model, self.at).place} in the column {self.label}"
+        place = Prediction(self.model, self.at).place or "every row"
+        return f"the code for {place} in the column {self.label}"
 
 
 @dataclass(frozen=True, eq=False)
