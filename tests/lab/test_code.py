@@ -169,7 +169,7 @@ def assert_reproduces(model, columns, estimates):
     assert len(theirs) == kept.sum()
     for column, estimate in zip(model.design_rows().T[kept], model.estimates[kept], strict=True):
         matches = [value for other, value in theirs if np.allclose(other, column, rtol=1e-9, atol=1e-11)]
-        assert pytest.approx(estimate, rel=1e-6, abs=1e-9 / np.abs(column).max()) in matches
+        assert pytest.approx(estimate, rel=1e-6, abs=1e-9 / (np.abs(column).max() or 1)) in matches
 
 
 def run_in_r(codes, folder):
@@ -273,6 +273,18 @@ def test_no_macro_or_comment_gets_into_stata_from_the_data(models):
         code = translate(model, "stata", file).replace(" ///\n", " ")
         assert not re.search(r"[$`]|//|/\*", code), code
         assert all(line.count('"') % 2 == 0 for line in code.splitlines()), code
+
+
+def test_a_workbook_is_read_as_one(tmp_path):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for row in [("my y", "g"), (1.5, "None"), (2, "b"), (4, "None"), ("NA", "b"), (3, None), (7, "b")]:
+        book.active.append(row)
+    book.save(path := tmp_path / "book.xlsx")
+    model = fit("`my y` ~ g", read_table(path))
+    code = translate(model, "python", str(path))
+    assert "pd.read_excel(" in code
+    assert_python_reproduces(model, code)
+    assert "readxl::read_excel(" in translate(model, "r", str(path))
 
 
 def test_a_large_file_that_needs_tidying_is_flagged(tmp_path):

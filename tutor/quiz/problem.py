@@ -45,11 +45,12 @@ class Mark:
 
 
 class Miss(NamedTuple):
-    """A wrong number that a learner gave for a quantity."""
+    """A wrong number that a learner gave for a quantity. `equals` says what it was, if that is known."""
 
     asked: Quantity
     value: float
     text: str
+    equals: str | None = None
 
 
 class UnmarkableError(TutorError):

@@ -60,14 +60,17 @@ def given(figures: Sequence[Figure]) -> list[Content]:
     return [Beside(tuple(figures))] if figures else []
 
 
-def options(texts: Sequence[Passage], picked: str = "") -> Group:
-    """Choices by letter, with those whose letters are in `picked` marked."""
+def options(texts: Sequence[Passage], picked: str = "", cursor: str | None = None) -> Group:
+    """Choices by letter, with those whose letters are in `picked` marked.
+
+    With a `cursor`, which is a letter or empty, each has a box to tick.
+    """
     rows = []
     for letter, text in zip(ascii_lowercase, texts, strict=False):
         is_picked = letter in picked
-        label = Text(
-            f"{'▶' if is_picked else ' '} {letter}) ", styles.HEADING if is_picked else styles.ACCENT
-        )
+        pointer = "▶" if letter in (picked if cursor is None else cursor) else " "
+        box = "" if cursor is None else "[x] " if is_picked else "[ ] "
+        label = Text(f"{pointer} {box}{letter}) ", styles.HEADING if is_picked else styles.ACCENT)
         rows.append(Hanging(label, prose(text), styles.STRONG if is_picked else None))
     return Group(*rows)
 

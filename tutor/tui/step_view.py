@@ -34,6 +34,7 @@ class StepView:
     said: Feedback | None = None
     detail: tuple[Content, ...] = ()
     box: Region | None = None
+    cursor: str = ""  # the letter that the arrows are on, where several may be picked
     _is_detail_new: bool = False
     _drawn: dict[tuple[str, int], Lines] = field(default_factory=dict)
 
@@ -74,7 +75,8 @@ class StepView:
         data = self._content("data", lambda: (*context(), *text, *dialogue.given(prompt.figures)), main.width)
         ask = self._content("ask", lambda: prompt.ask, side.width)
         if prompt.options:
-            ask = [*ask, *self.page.lines(dialogue.options(prompt.options, picked), side.width)]
+            options = dialogue.options(prompt.options, picked, self.cursor if prompt.is_multiple else None)
+            ask = [*ask, *self.page.lines(options, side.width)]
         said, detail = self._said(side.width), self._content("detail", lambda: self.detail, side.width - 2)
         bar = self.page.lines(Text("┃ ", styles.ACCENT), 2)[0]
         detail = tuple([*bar, *line] for line in detail)

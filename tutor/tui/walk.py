@@ -45,6 +45,7 @@ class WalkPage(Page):
         ("enter", "Give your answer, or go on."),
         ("esc", "Go back a step."),
         ("up, down", "Scroll, or move among choices. pgup and pgdn always scroll."),
+        ("space", "Tick the choice that the arrows are on, where several may be right."),
         ("", ""),
         ("", "At a question, press the key or type the word:"),
         ("f2  hint", "A nudge. Hints cost nothing."),
@@ -80,6 +81,11 @@ class WalkPage(Page):
             self.redraw()
 
     def take(self, text: str) -> bool:
+        if (cursor := self.view.cursor) and self.view.prompt:
+            if text == " ":
+                self.box.fill(" ".join(sorted({*self.view.prompt.picks(self.box.value)} ^ {cursor})))
+                return True
+            self.view.cursor = ""  # typing has taken over, and a space is a space again
         return not (text == "?" and not self.box.value) and self.box.take(text)
 
     def heading(self) -> tuple[Text, Text]:
@@ -114,6 +120,8 @@ class WalkPage(Page):
         again = [("f4", "new numbers")] if self.walk.exercise and self.walk.exercise.can_redraw else []
         if self.is_open:
             return [
+                *[("space", "tick") if self.view.cursor else ("down", "choose")]
+                * self.view.prompt.is_multiple,
                 ("f1", "help"),
                 ("f2", "hint"),
                 ("f3", "solution"),
@@ -205,8 +213,13 @@ class WalkPage(Page):
             self.action_scroll(by, 0)
             return
         letters = list(ascii_lowercase[: len(self.view.prompt.options)])
-        at = letters.index(self.box.value) + by if self.box.value in letters else min(by, 0)
-        self.box.fill(letters[at % len(letters)])
+        now = self.view.cursor if self.view.prompt.is_multiple else self.box.value
+        letter = letters[(letters.index(now) + by if now in letters else min(by, 0)) % len(letters)]
+        if self.view.prompt.is_multiple:
+            self.view.cursor = letter
+            self.redraw()
+        else:
+            self.box.fill(letter)
 
     async def action_home(self) -> None:
         await self.action_leave()
@@ -220,12 +233,13 @@ class WalkPage(Page):
             said = not_marked(error)
         if said:
             self.view.hear(said)
+            self.view.cursor = self.view.cursor if self.is_open else ""
         else:
             self.view = self._look()
             self.set_timer(_PAUSE, self._look_ahead)
-        # A formula is worth editing, and so is a reply that could not be read. Any other is typed afresh.
-        is_formula = self.view.prompt and self.view.prompt.start
-        if not (is_reply and said and self.is_open and (is_formula or said.tone is Tone.UNMARKED)):
+        # A formula, ticks and a reply that could not be read are worth editing. Any other is typed afresh.
+        is_editable = self.view.prompt and (self.view.prompt.start or self.view.cursor)
+        if not (is_reply and said and self.is_open and (is_editable or said.tone is Tone.UNMARKED)):
             self._reset_box()
         self.redraw()
 

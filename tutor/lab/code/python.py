@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tutor.engine.model import Model
-from tutor.engine.numbers import spell
-from tutor.engine.syntax import BINARY, Call, Name, Node, names_in
+from tutor.engine.syntax import BINARY, Call, Name, Node, Operation, names_in
 from tutor.engine.variables import Factor, Variable
 from tutor.lab.code.recipe import Recipe, is_tidy, parts_of
 from tutor.lab.code.source import Source
@@ -14,7 +13,7 @@ from tutor.lab.code.writing import WIDTH, Dialect, comment, enclosed, exactly, f
 
 _STEP = "    "
 _SCHEMES = ("Sum", "Helmert", "Diff", "Poly")  # spelt alike in statsmodels
-_IN_FORMULAS = (*_SCHEMES, "C", "I", "np", "Intercept")
+_IN_FORMULAS = (*_SCHEMES, "C", "I", "np", "center", "Intercept")
 _RESERVED = (*keyword.kwlist, *_IN_FORMULAS)
 _TAKEN_FOR_MISSING = re.compile(r"none|null|<?na>?|n/a|-?nan|.*#.*", re.IGNORECASE)  # by pandas, by default
 _IMPORTS = {
@@ -47,6 +46,11 @@ class _Python(Dialect):
         edges, labels = ", ".join(["-np.inf", *breaks, "np.inf"]), ", ".join(names)
         return f"pd.cut(\n{_STEP}{self.spell(argument)}, [{edges}],\n{_STEP}labels=[{labels}],\n)"
 
+    def term(self, node: Node) -> str:
+        if isinstance(node, Call) and node.function == Name("center"):
+            return f"center({self.spell(node.arguments[0])})"
+        return super().term(node)
+
     def counted(self, condition: str) -> str:
         return f"({condition}).astype(float)"  # a column of booleans would count as a factor
 
@@ -76,6 +80,13 @@ def _suits_a_formula(model: Model) -> bool:
     return not (model.constraints or model.solution.omitted.any() or is_mixed) and is_tidy(model)
 
 
+def _reads_alike(node: Node) -> bool:
+    """statsmodels has its own ways with the operators ^, / and -."""
+    if not isinstance(node, Operation):
+        return True
+    return node.operator in "+*:" and all(map(_reads_alike, node.operands))
+
+
 def _text(text: str) -> str:
     return '"' + "".join(_ESCAPES.get(c, c if c.isprintable() else ascii(c)[1:-1]) for c in text) + '"'
 
@@ -91,17 +102,12 @@ def _data(recipe: Recipe) -> Iterator[str]:
         yield from (f'd["{new}"] = d[{_text(old)}]' for old, new in recipe.renamed.items())
         yield from (f'd["{name}"] = 1 - d["{name}"]' for name in map(recipe.columns.get, source.flipped))
         # A formula would find a column named C before the function.
-        if recipe.model.dropped or any(
-            name in _IN_FORMULAS or name.endswith("_codes") for name in source.header
-        ):
+        if recipe.model.dropped or not {*source.header}.isdisjoint(_IN_FORMULAS):
             yield from _call("d = d[[", [*map(_text, recipe.columns.values())], "]].dropna()")
     else:
         yield "d = pd.DataFrame({"
         for old, new in recipe.columns.items():
-            column = recipe.table.column(old)
-            cells = [column.cell(row) for row in range(len(column))]
-            spelt = ["None" if c is None else _text(c) if isinstance(c, str) else spell(c) for c in cells]
-            yield from _call(f'{_STEP}"{new}": [', spelt, "],")
+            yield from _call(f'{_STEP}"{new}": [', recipe.cells(old, _text, "None"), "],")
         yield "}).dropna()" if recipe.model.dropped else "})"
     yield from (f'd["{name}"] = d["{name}"].astype(float)' for name in recipe.multiplied)
 
@@ -128,26 +134,23 @@ def _variables(recipe: Recipe) -> Iterator[str]:
     dialect = _Python(lambda name: f'd["{recipe.columns[name]}"]')
     yield from (f'd["{name}"] = {dialect.spell(node)}' for name, node in recipe.derived.items())
     for factor in recipe.factors.values():
-        column, levels = (
-            f'd["{factor.name}"]',
-            [*map(_text, factor.levels)] if factor.is_text else factor.levels,
-        )
-        yield from _call(f"{column} = pd.Categorical({column}, [", levels, "])")
+        column = f'd["{factor.name}"]'
+        if not factor.is_ready:
+            yield from _call(f"{column} = pd.Categorical({column}, [", factor.spelt(_text), "])")
     for built in recipe.built if recipe.by_hand else ():
         column = f'd["{built.factor.name}"]'
         if built.level is None:
             codes = [*map(exactly, built.codes)]
             yield from _call(f'd["{built.name}"] = np.array([', codes, f"])[{column}.cat.codes]")
         else:
-            level = built.factor.levels[built.level]
-            level = _text(level) if built.factor.is_text else level
+            level = built.factor.spelt(_text)[built.level]
             yield f'd["{built.name}"] = ({column} == {level}).astype(float)'
 
 
 def _contrasts(recipe: Recipe, names: dict[Factor, str]) -> Iterator[str]:
     for factor, name in names.items():
         coded = recipe.factors[factor]
-        yield f"{name} = ContrastMatrix(  # {coded.title}, a row for each level"
+        yield f"{name} = ContrastMatrix(  # {coded.title}"
         yield from _call(f"{_STEP}[", [f"[{', '.join(map(exactly, row))}]" for row in coded.codes], "],")
         yield from _call(f"{_STEP}[", [_text(f"[{label}]") for label in coded.labels], "],")
         yield ")"
@@ -160,19 +163,18 @@ def _fit(recipe: Recipe, contrasts: dict[Factor, str]) -> Iterator[str]:
         if isinstance(variable, Factor) and (coded := recipe.factors.get(variable)):
             coding = contrasts.get(variable, coded.scheme)
             return coded.name if coding == "Treatment" else f"C({coded.name}, {coding})"
-        if variable in recipe.names:
-            return recipe.names[variable]
-        source = variable.source
-        is_arithmetic = not isinstance(source, Call) or source.function in (Name("I"), Name("center"))
-        return f"I({dialect.spell(source)})" if is_arithmetic else dialect.spell(source)
+        return recipe.names.get(variable) or dialect.term(variable.source)
 
-    right = recipe.hand_side if recipe.by_hand else recipe.right_side(spelt)
-    if not recipe.by_hand and any(sign in piece for piece in right for sign in "^/-"):
-        right = recipe.expanded(spelt)  # statsmodels reads these signs a little otherwise
+    if recipe.by_hand:
+        right = recipe.hand_side
+    else:
+        right = (
+            recipe.right_side(spelt) if _reads_alike(recipe.model.formula.right) else recipe.expanded(spelt)
+        )
     formula = [f"{spelt(recipe.model.outcome)} ~", *right]
     yield from (line for note in recipe.omission for line in comment(note))
     if not recipe.constraints:
-        yield from _with_text("fit = smf.ols(", formula, "data=d).fit()")
+        yield from _with_text("fit = smf.ols(", formula, ").fit()")
         yield "print(fit.summary())"
     elif len(recipe.constraints) < len(recipe.terms):
         names = [":".join(term) or "Intercept" for term in recipe.terms.values()]
@@ -180,7 +182,7 @@ def _fit(recipe: Recipe, contrasts: dict[Factor, str]) -> Iterator[str]:
             (signed_terms(zip(weights, names, strict=True)), value) for weights, value in recipe.constraints
         )
         yield from comment("OLS takes no constraints, but a Gaussian GLM has the same estimates.")
-        yield from _with_text("model = smf.glm(", formula, "data=d)")
+        yield from _with_text("model = smf.glm(", formula, ")")
         equations = [_text(f"{' '.join(terms)} = {exactly(value)}") for terms, value in sums]
         yield from _call("fit = model.fit_constrained([", equations, "])")
         yield "print(fit.summary())"
@@ -193,14 +195,9 @@ def _fit(recipe: Recipe, contrasts: dict[Factor, str]) -> Iterator[str]:
         yield "print(b)"
 
 
-def _with_text(opening: str, pieces: Sequence[str], rest: str) -> list[str]:
-    """A call whose first argument is a string that may be too long for one line."""
-    if len(line := f'{opening}"{" ".join(pieces)}", {rest}') <= WIDTH:
+def _with_text(opening: str, pieces: Sequence[str], closing: str) -> list[str]:
+    """A call on a formula, which may be too long for one line, and the data."""
+    if len(line := f'{opening}"{" ".join(pieces)}", data=d{closing}') <= WIDTH:
         return [line]
     *lines, last = filled(pieces, f'{_STEP}"', f'{_STEP}"', spare=2)
-    return [
-        opening,
-        *(f'{line} "' for line in lines),
-        f'{last}",',
-        rest.replace("data=d", f"{_STEP}data=d,\n"),
-    ]
+    return [opening, *(f'{line} "' for line in lines), f'{last}",', f"{_STEP}data=d,", closing]

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from tutor.engine.model import Model
-from tutor.engine.numbers import spell
-from tutor.engine.syntax import Call, Name, Node
+from tutor.engine.syntax import Node
 from tutor.engine.variables import Variable
 from tutor.lab.code.recipe import Coded, Recipe, is_as_written
 from tutor.lab.code.source import Source
@@ -83,10 +82,7 @@ def _data(recipe: Recipe) -> Iterator[str]:
         for (old, new), end in zip(
             recipe.columns.items(), with_commas([")"] * len(recipe.columns)), strict=True
         ):
-            column = recipe.table.column(old)
-            cells = [column.cell(row) for row in range(len(column))]
-            spelt = ["NA" if c is None else _text(c) if isinstance(c, str) else spell(c) for c in cells]
-            yield from _call(f"{_STEP}{new} = c(", spelt, end)
+            yield from _call(f"{_STEP}{new} = c(", recipe.cells(old, _text, "NA"), end)
         yield ")"
     if recipe.model.dropped and source:
         yield from _call("d <- na.omit(d[c(", [*map(_text, recipe.columns.values())], ")])")
@@ -116,8 +112,10 @@ def _variables(recipe: Recipe) -> Iterator[str]:
     dialect = _R(lambda name: f"d${recipe.columns[name]}")
     yield from (f"d${name} <- {dialect.spell(node)}" for name, node in recipe.derived.items())
     for factor in recipe.factors.values():
-        levels = [*map(_text, factor.levels)] if factor.is_text else factor.levels
-        yield from _call(f"d${factor.name} <- factor(d${factor.name}, levels = c(", levels, "))")
+        if not factor.is_ready:
+            yield from _call(
+                f"d${factor.name} <- factor(d${factor.name}, levels = c(", factor.spelt(_text), "))"
+            )
         if not recipe.by_hand:
             yield from _contrasts(factor)
     for built in recipe.built if recipe.by_hand else ():
@@ -125,9 +123,7 @@ def _variables(recipe: Recipe) -> Iterator[str]:
         if built.level is None:
             yield from _call(f"d${built.name} <- c(", [*map(exactly, built.codes)], f")[d${name}]")
         else:
-            level = built.factor.levels[built.level]
-            level = _text(level) if built.factor.is_text else level
-            yield f"d${built.name} <- as.numeric(d${name} == {level})"
+            yield f"d${built.name} <- as.numeric(d${name} == {built.factor.spelt(_text)[built.level]})"
 
 
 def _contrasts(factor: Coded) -> Iterator[str]:
@@ -147,11 +143,7 @@ def _fit(recipe: Recipe) -> Iterator[str]:
     dialect = _R(recipe.columns.__getitem__)
 
     def spelt(variable: Variable) -> str:
-        if variable in recipe.names:
-            return recipe.names[variable]
-        source = variable.source
-        is_arithmetic = not isinstance(source, Call) or source.function in (Name("I"), Name("center"))
-        return f"I({dialect.spell(source)})" if is_arithmetic else dialect.spell(source)
+        return recipe.names.get(variable) or dialect.term(variable.source)
 
     outcome = spelt(recipe.model.outcome)
     *terms, last = recipe.hand_side if recipe.by_hand else recipe.right_side(spelt)

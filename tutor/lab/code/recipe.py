@@ -12,8 +12,10 @@ import numpy as np
 from tutor.engine.design import Part
 from tutor.engine.formula import label_of
 from tutor.engine.model import Model
+from tutor.engine.numbers import spell
 from tutor.engine.syntax import Call, Literal, Name, Node, Operation, descend, names_in, unparse
 from tutor.engine.table import Labels, Matrix, Vector
+from tutor.engine.transforms import bin_names, constants
 from tutor.engine.variables import Factor, Variable
 from tutor.lab.code.source import find_source
 from tutor.lab.code.writing import Identifiers, is_condition
@@ -35,6 +37,11 @@ class Coded:
     title: str
     labels: tuple[str, ...]
     codes: Matrix
+    is_ready: bool  # `cut` has already made a factor with these levels
+
+    def spelt(self, text: Callable[[str], str]) -> list[str]:
+        """The levels as literals, given a language's way to write a string."""
+        return [text(level) if self.is_text else level for level in self.levels]
 
 
 class Built(NamedTuple):
@@ -63,6 +70,7 @@ class Recipe:
         used = tuple(dict.fromkeys([*model.formula.columns, *model.frame.missing]))
         self.source = find_source(self.table, used, file)
         kept = {name: identifiers.new(name) for name in used if identifiers.is_free(name)}
+        identifiers.reserve(self.source.header if self.source else ())
         self.columns = {name: kept.get(name) or identifiers.new(name) for name in used}
         self.derived: dict[str, Node] = {}
         self.names: dict[Variable, str] = {}  # a transform that stays in the formula has none
@@ -82,6 +90,13 @@ class Recipe:
     def levels(self) -> set[str]:
         columns = (self.table.column(name) for name in self.columns)
         return {level for column in columns if isinstance(column, Labels) for level in column.levels}
+
+    def cells(self, name: str, text: Callable[[str], str], gap: str) -> list[str]:
+        """A column as literals, for code that holds its data."""
+        cells = map(self.table.column(name).cell, range(len(self.table)))
+        return [
+            gap if cell is None else text(cell) if isinstance(cell, str) else spell(cell) for cell in cells
+        ]
 
     @property
     def mistakable(self) -> list[str]:
@@ -197,7 +212,8 @@ class Recipe:
         is_text = self.model.predictor(factor).is_text
         levels = tuple(factor.levels[index] for index in order)
         name = self.names[factor]
-        return Coded(name, levels, is_text, scheme or None, coding.title, coding.labels, coding.codes[order])
+        codes, is_ready = coding.codes[order], levels == _bins(factor.source)
+        return Coded(name, levels, is_text, scheme or None, coding.title, coding.labels, codes, is_ready)
 
     @cached_property
     def _built(self) -> dict[tuple[Variable, bytes], Built]:
@@ -244,6 +260,13 @@ def is_tidy(model: Model) -> bool:
                     return False
                 spanned.add((numbers, subset))
     return True
+
+
+def _bins(node: Node) -> tuple[str, ...]:
+    match node:
+        case Call(Name("cut"), (_, breaks)):
+            return bin_names(sorted(set(constants(breaks))))
+    return ()
 
 
 def _may_overflow(node: Node) -> bool:

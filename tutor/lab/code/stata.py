@@ -14,7 +14,7 @@ from tutor.lab.code.source import Source
 from tutor.lab.code.writing import Dialect, comment, exactly, filled, signed_terms, slug
 
 _RESERVED = ("byte", "double", "float", "if", "in", "int", "long", "strL", "using", "with")
-_RESERVED_TOO = tuple(f"str{width}" for width in range(1, 2046))
+_STRING_TYPES = tuple(f"str{width}" for width in range(1, 2046))
 # Stata expands $ and ` even between quotes, and may take // or /* for a comment.
 _SPECIAL = re.compile(r"""["`$\\]|/(?=[/*])|(?<=\*)/|^ | $""")
 _FUNCTIONS = {"log": "ln", "lower": "ustrlower"}
@@ -47,7 +47,7 @@ class _Stata(Dialect):
 
 def write(model: Model, file: str | None) -> list[list[str]]:
     recipe = Recipe(
-        model, file, (*_RESERVED, *_RESERVED_TOO), not _suits_factor_notation(model), inline=False
+        model, file, (*_RESERVED, *_STRING_TYPES), not _suits_factor_notation(model), inline=False
     )
     numbered = {coded.name: recipe.identifiers.new(f"{coded.name} n") for coded in recipe.factors.values()}
     return [[*_data(recipe)], [*_variables(recipe, numbered)], [*_fit(recipe, numbered)]]
@@ -88,8 +88,7 @@ def _command(pieces: Iterable[str]) -> list[str]:
 def _data(recipe: Recipe) -> Iterator[str]:
     yield from _reading(recipe.source, recipe) if recipe.source else _typing(recipe)
     if recipe.model.dropped:
-        *first, last = recipe.columns.values()
-        yield from _command(["drop if missing(" + ", ".join([*first, last]) + ")"])
+        yield from _command(f"drop if missing({', '.join(recipe.columns.values())})".split())
 
 
 def _typing(recipe: Recipe) -> Iterator[str]:
@@ -123,8 +122,7 @@ def _reading(source: Source, recipe: Recipe) -> Iterator[str]:
         yield from comment(f"Stata would misread this file's name, so copy it to {file} first.", "*")
     places = {name: source.header.index(name) for name in recipe.columns}
     if source.is_workbook:
-        yield from _command([f'import excel using "{file}",', "allstring", "clear"])
-        yield "drop in 1"
+        yield from _command([f'import excel using "{file}",', "cellrange(A2)", "clear"])
         yield from _renaming(recipe, {name: _sheet_column(place) for name, place in places.items()})
     else:
         separator = source.separator.replace("\t", "\\t")
@@ -140,16 +138,20 @@ def _reading(source: Source, recipe: Recipe) -> Iterator[str]:
         )
         if recipe.renamed:
             yield from _renaming(recipe, {name: f"v{place + 1}" for name, place in places.items()})
-    for old, new in recipe.columns.items():
-        if source.is_padded:
-            yield f"replace {new} = strtrim({new})"
-        if recipe.table.column(old).missing.any():
-            yield from (f'replace {new} = "" if {new} == {_text(gap)}' for gap in source.gaps if gap)
     numbers = [new for old, new in recipe.columns.items() if old not in recipe.texts]
     if numbers:
-        yield from _command(
-            ["destring", *numbers[:-1], f"{numbers[-1]},", "replace" + " dpcomma" * (source.decimal == ",")]
-        )
+        options = ["replace", "force", *["dpcomma"] * (source.decimal == ",")]
+        yield from _command(["destring", *numbers[:-1], f"{numbers[-1]},", *options])
+    for old, new in recipe.columns.items():
+        gaps = [gap for gap in source.gaps if gap] if recipe.table.column(old).missing.any() else []
+        if new in numbers:  # destring has seen to any gap that is not a number
+            codes = [
+                gap.strip().replace(",", ".") for gap in gaps if re.fullmatch(r" *-?[0-9]+([.,][0-9]+)?", gap)
+            ]
+            yield from (f"replace {new} = . if {new} == {code}" for code in codes)
+        else:
+            yield from [f"replace {new} = strtrim({new})"] * source.is_padded
+            yield from (f'replace {new} = "" if {new} == {_text(gap)}' for gap in gaps)
     yield from (f"replace {name} = 1 - {name}" for name in map(recipe.columns.get, source.flipped))
 
 
@@ -162,7 +164,8 @@ def _renaming(recipe: Recipe, imported: dict[str, str]) -> Iterator[str]:
 
 
 def _sheet_column(place: int) -> str:
-    """
+    """The letters of a worksheet's column.
+
     >>> _sheet_column(0), _sheet_column(27)
     ('A', 'AB')
     """
@@ -184,11 +187,10 @@ def _variables(recipe: Recipe, numbered: dict[str, str]) -> Iterator[str]:
         yield from _numbering(coded, numbered[coded.name])
     if not recipe.by_hand:
         return
-    if titles := [
-        coded.title for coded in recipe.factors.values() if coded.scheme not in (None, "Treatment")
-    ]:
-        unknown = listed([*dict.fromkeys(titles)])
-        yield from comment(f"Stata's i. notation has no {unknown}, so the columns are made by hand.", "*")
+    titles = [coded.title for coded in recipe.factors.values() if coded.scheme != "Treatment"]
+    lack = f"has no {listed([*dict.fromkeys(titles)])}" if titles else "may choose other columns here"
+    if recipe.built:
+        yield from comment(f"Stata's i. notation {lack}, so the columns are made by hand.", "*")
     for built in recipe.built:
         tests = (f"({numbered[built.factor.name]} == {index})" for index in range(1, len(built.codes) + 1))
         yield from _command(
@@ -204,8 +206,8 @@ def _numbering(coded: Coded, name: str) -> Iterator[str]:
         yield f"encode {coded.name}, generate({name}) label({name})"
         return
     yield f"generate int {name} = ."
-    for index, level in enumerate(coded.levels, 1):
-        yield f"replace {name} = {index} if {coded.name} == {_text(level) if coded.is_text else level}"
+    for index, level in enumerate(coded.spelt(_text), 1):
+        yield f"replace {name} = {index} if {coded.name} == {level}"
 
 
 def _fit(recipe: Recipe, numbered: dict[str, str]) -> Iterator[str]:
@@ -233,9 +235,6 @@ def _fit(recipe: Recipe, numbered: dict[str, str]) -> Iterator[str]:
     count = len(recipe.constraints)
     options = ["noconstant"] * (not model.formula.intercept)
     options += [f"constraints({f'1/{count}' if count > 1 else 1})", "collinear"] * bool(count)
-    *first, last = (
-        "cnsreg" if count else "regress",
-        recipe.names[model.outcome],
-        *(t for t in terms if t != "_cons"),
-    )
-    yield from _command([*first, last + "," * bool(options), *options])
+    predictors = [term for term in terms if term != "_cons"]
+    words = ["cnsreg" if count else "regress", recipe.names[model.outcome], *predictors]
+    yield from _command([*words[:-1], words[-1] + "," * bool(options), *options])

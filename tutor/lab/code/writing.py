@@ -27,6 +27,9 @@ class Identifiers:
     def is_free(self, name: str) -> bool:
         return name not in self._taken and name == slug(name)
 
+    def reserve(self, names: Iterable[str]) -> None:
+        self._taken.update(names)
+
     def new(self, wanted: str) -> str:
         stem = name = slug(wanted)
         count = 1
@@ -154,6 +157,11 @@ class Dialect(ABC):
             case _:
                 raise AssertionError("the engine has already refused any other transform")
         return f"({text})" if rank < above else text
+
+    def term(self, node: Node) -> str:
+        """A transform inside a formula, where arithmetic needs I(...) around it."""
+        is_arithmetic = not isinstance(node, Call) or node.function in (Name("I"), Name("center"))
+        return f"I({self.spell(node)})" if is_arithmetic else self.spell(node)
 
     def _truth(self, node: Node) -> str:
         match node:

@@ -96,8 +96,7 @@ class FillProblem(Problem):
 
     def misses(self, reply: str) -> Iterator[Miss]:
         for index, typed in self.resumed(reply)._entries.items():
-            if typed.value is not None and not self._keys[index].accepts(typed):
-                yield Miss(self._keys[index].quantity, typed.value, typed.text)
+            yield from self._keys[index].miss(typed)
 
     @property
     def working(self) -> tuple[Content, ...]:

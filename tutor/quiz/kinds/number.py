@@ -66,8 +66,7 @@ class NumberProblem(Problem):
         return Mark(False)
 
     def misses(self, reply: str) -> Iterator[Miss]:
-        if (typed := _read(reply)).value is not None:
-            yield Miss(self.answer, typed.value, typed.text)
+        return self._numeric.miss(_read(reply))
 
     def carried(self, reply: str, misses: Sequence[Miss]) -> Mark | None:
         typed = _read(reply)
@@ -76,8 +75,8 @@ class NumberProblem(Problem):
             for multiplier in multipliers(self.answer, miss.asked):
                 if self._numeric.matches(typed, self.answer.value + multiplier * error):
                     message = (
-                        f"Your method is right: it follows from your earlier {miss.text}, which was wrong."
-                        " Put that number right, then do the same again."
+                        f"Your method is right: it follows from your earlier {miss.text},"
+                        f" which was {miss.equals or 'wrong'}. Put that right, then do the same again."
                     )
                     return Mark(False, verbatim(message), CARRIED_ERROR)
         return None

@@ -15,7 +15,7 @@ from tutor.engine.quantity import Quantity
 from tutor.engine.syntax import Call
 from tutor.quiz.mistakes.diagnosis import WrongValue, wrong_values
 from tutor.quiz.precision import agrees, is_coarse, precision_in_words
-from tutor.quiz.problem import UnmarkableError
+from tutor.quiz.problem import Miss, UnmarkableError
 from tutor.quiz.reply import Reply
 from tutor.quiz.working.dispatch import step_of
 from tutor.quiz.working.screen import Screen
@@ -77,6 +77,12 @@ class NumericKey:
         found = [wrong for wrong in self.wrong_values if self.matches(typed, wrong.value)]
         exact = [one for one in found if agrees(typed.value or 0, one.value, self.question.decimals)]
         return exact or found
+
+    def miss(self, typed: Reply) -> Iterator[Miss]:
+        """The reply as a later question may build on it, if it is a wrong number."""
+        if typed.value is not None and not self.accepts(typed):
+            equals = next((wrong.equals for wrong in self.mistakes_behind(typed)), None)
+            yield Miss(self.quantity, typed.value, typed.text, equals)
 
     def _accepts(self, value: float) -> bool:
         decimals = self.question.decimals

@@ -60,7 +60,7 @@ class _Prediction(Problem):
     def mark(self, reply: str) -> Mark:
         if self._read(reply) == self._right:
             return Mark(True, verbatim(self.reveal))
-        return Mark(False, verbatim("It is worth a second guess. Try again, or see it with solution."))
+        return Mark(False, verbatim("That is not how it turns out. Try again, or ask for the solution."))
 
     @property
     def working(self) -> tuple[Content, ...]:
@@ -107,11 +107,10 @@ class SignProblem(_Prediction):
 
     ```question
     id: sign-of-gap
-    given: plot(raw)
-    ask: Now compare crew with third class at the same sex. What sign will the gap have?
-    sign: coef(adjusted, "class[crew]")
-    decimals: 3
-    explain: {{ compare(raw, adjusted) }}
+    given: cells(m)
+    ask: Night is now coded 0 and day 1. What sign will the coefficient on the dummy have?
+    sign: coef(swapped, "shift[day]")
+    explain: {{ compare(m, swapped) }}
     ```
 
     A draw is unfair if the number is not zero, yet is less than one unit of the last of the `decimals`.

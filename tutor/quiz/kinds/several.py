@@ -1,7 +1,7 @@
 """A question with any number of right choices."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from string import ascii_lowercase
 
@@ -15,7 +15,8 @@ from tutor.quiz.problem import Mark, Problem, Prompt, UnmarkableError, verbatim
 
 NONE = "none"
 
-_SEPARATOR = re.compile(r"[,;&+/]|\band\b", re.IGNORECASE)
+_SEPARATORS = (r"[,;]", r"(?i)[&+/]|\band\b", r"[\s().]", "")  # the last splits "ac" into letters
+_ALL_OR_NONE = re.compile(r"(none|nothing|neither|(?P<all>all|both))( of (them|these))?\.?", re.IGNORECASE)
 
 
 class SeveralProblem(ChoiceProblem):
@@ -84,22 +85,21 @@ class SeveralProblem(ChoiceProblem):
         return Problem.faults(self)
 
     def _read(self, reply: str) -> set[int]:
-        """One choice's whole text comes first, since it may hold an "and", or be spelt with a to e."""
         texts = [str(option) for option in self.options]
-        if (index := find_option(reply, texts)) is not None:
-            return {index}
-        if found := re.fullmatch(r"(none|nothing|neither|all|both)( of (them|these))?\.?", reply.lower()):
-            return set(range(len(texts))) if found[1] in ("all", "both") else set()
-        picked: set[int] = set()
-        for part in filter(str.strip, _SEPARATOR.split(reply)):
-            whole = find_option(part.strip(), texts)
-            pieces = [find_option(letter, texts) for letter in re.sub(r"[\s().]", "", part)]
-            indices = pieces if whole is None else [whole]
-            if None in indices:
-                picked.clear()
-                break
-            picked.update(index for index in indices if index is not None)
-        if not picked:
-            remedy = f'Type letters from a to {ascii_lowercase[len(texts) - 1]}, with spaces, or "{NONE}".'
-            raise UnmarkableError("Those are not all among the choices", remedy)
-        return picked
+        if found := _found(reply, texts, _SEPARATORS):
+            return found
+        if word := _ALL_OR_NONE.fullmatch(reply):
+            return set(range(len(texts))) if word["all"] else set()
+        remedy = f'Type letters from a to {ascii_lowercase[len(texts) - 1]}, with spaces, or "{NONE}".'
+        raise UnmarkableError("Those are not all among the choices", remedy)
+
+
+def _found(reply: str, texts: Sequence[str], separators: Sequence[str]) -> set[int]:
+    """Empty unless every part is a choice. A text is tried whole first, since it may hold an "and"."""
+    if (index := find_option(reply.strip(), texts)) is not None:
+        return {index}
+    if not separators:
+        return set()
+    parts = [part for part in re.split(separators[0], reply) if part.strip()]
+    found = [_found(part, texts, separators[1:]) for part in parts]
+    return set().union(*found) if all(found) else set()
