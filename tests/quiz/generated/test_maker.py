@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tutor.course.catalog import BUILT_IN_FOLDER
+from tutor.course.catalog import BUILT_IN_FOLDER, open_course
+from tutor.course.lesson import load_lesson
 from tutor.engine.model import fit
 from tutor.engine.table import Table
 from tutor.files.read import read_table
@@ -55,6 +56,15 @@ def stream(model, sort, count, seed=0):
 
 def test_a_model_with_a_product_and_a_control_has_every_sort():
     assert [made.question.id for made in Maker(model_of(RICH), 0).one_of_each()] == list(SORTS)
+
+
+def test_every_concept_is_one_that_the_course_teaches():
+    taught = {
+        question.concept for entry in open_course().entries for question in load_lesson(entry).questions
+    }
+    models = (model_of(RICH), model_of("temp_max ~ C(month) * year", "seattle.csv"))
+    makers = [Maker(model, seed) for model in models for seed in range(3)]
+    assert {made.question.concept for maker in makers for made in maker.one_of_each()} <= taught
 
 
 def test_one_seed_gives_the_same_questions_and_another_gives_others():

@@ -40,7 +40,7 @@ def read_a_coefficient(sketch: Sketch) -> Draft:
         raise UnsuitedError
     choices = sketch.pick_several([(right, "when: True"), *wrong.items()], len(wrong) + 1)
     return Draft(
-        "interpretation",
+        "reading output",
         ask=f"{sketch.introduce(model)} What does {sketch.named(model, column)} stand for?",
         choices="".join(f"\n  - text: {sketch.say(text)}\n    {rest}" for text, rest in choices),
         hints=_FOR_A_COLUMN if model.design.block_of(column).parts else _FOR_THE_INTERCEPT,

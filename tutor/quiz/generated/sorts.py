@@ -82,19 +82,14 @@ def change_the_baseline(sketch: Sketch) -> Draft:
     kept = dict(zip(old.names, old.estimates.tolist(), strict=True))
     moved = (c for c, name in enumerate(new.names) if not same(kept.get(name, math.inf), new.estimates[c]))
     column = sketch.pick([0] if sketch.random.random() < 0.3 else moved)
-    ends = {level, baseline(old, factor)}
-    places = {f.name: {one, baseline(old, f)} for f, one in levels_of(new, column).items()}
-    places[factor.name] = places.get(factor.name, set()) | ends
-    needed = (
-        c
-        for c in range(len(old.names))
-        if all(one in places.get(f.name, ()) for f, one in levels_of(old, c).items())
-    )
+    # Only the old columns of the new baseline, and of the levels that are asked about, can bear on it.
+    places = {(factor.name, level), *_places(new, column)}
+    needed = (c for c in range(len(old.names)) if _places(old, c) <= places)
     change = f"{sketch.say(factor.labels[level])} becomes the baseline"
     if factor.is_dummy:
         change = f"the 0s and 1s of {sketch.say(factor.name)} trade places"
     return Draft(
-        "changing the baseline",
+        "reversing labels" if len(factor.levels) == 2 else "changing the baseline",
         ask=f"{sketch.introduce(old)} If {change}, what is {sketch.named(new, column)} then?",
         given=sketch.coefficients(old, needed),
         answer=coef("rebased", new, column),
@@ -115,7 +110,7 @@ def change_the_coding(sketch: Sketch) -> Draft:
     model = sketch.let_model("part", f"refit({MODEL}, {quote(formula)})")
     column = sketch.pick(range(coding == "Diff", len(model.names)))
     given = sketch.cells(model, {model.factors[0]: range(max(column - 3, 0), column + 1)})
-    concept = {"Sum": "effect coding", "Weighted": "weighted effect coding", "Diff": "difference coding"}
+    concept = {"Sum": "effect coding", "Weighted": "weighted effect coding", "Diff": "custom comparisons"}
     return _asking(sketch, concept[coding], model, column, given)
 
 
@@ -135,7 +130,7 @@ def count_columns(sketch: Sketch) -> Draft:
         for one in levels
     ]
     return Draft(
-        "counting columns",
+        "design matrix",
         ask=f"Here {listed(facts)}. How many columns has the design matrix of {sketch.say(formula)}, in all?",
         answer="columns(part)",
         decimals=0,
@@ -149,7 +144,7 @@ def product_from_means(sketch: Sketch) -> Draft:
     model = sketch.fit(crossing(sketch.pick(one for one in pairs if all(map(sketch.levels, one)))))
     column = sketch.pick(model.design.blocks[-1].columns)
     needed = {factor: [baseline(model, factor), level] for factor, level in levels_of(model, column).items()}
-    return _asking(sketch, "interactions", model, column, sketch.cells(model, needed))
+    return _asking(sketch, "product terms", model, column, sketch.cells(model, needed))
 
 
 def gap_in_another_group(sketch: Sketch) -> Draft:
@@ -165,7 +160,7 @@ def gap_in_another_group(sketch: Sketch) -> Draft:
         ends = sketch.say(label_of(model, own)), sketch.say(factor.labels[baseline(model, factor)])
         asked = "the prediction for {} minus that for {},".format(*ends)
     return Draft(
-        "interactions" if levels_of(model, own) else "different slopes",
+        "simple gaps" if levels_of(model, own) else "group slopes",
         ask=f"{sketch.introduce(model)} What is {asked} among {sketch.say(label_of(model, where))}?",
         given=sketch.coefficients(model, [0, *columns, product]),
         answer=f"{coef('part', model, own)} + {coef('part', model, product)}",
@@ -187,7 +182,7 @@ def adjust_a_gap(sketch: Sketch) -> Draft:
     gap = sketch.value(f"carried(part, {name}) / {coef('part', model, its.columns[0])}")
     one, base = sketch.say(label_of(model, column)), sketch.say(factor.labels[baseline(model, factor)])
     return Draft(
-        "adding a control",
+        "raw and adjusted gaps",
         ask=f"{sketch.introduce(model)} The mean of the column {sketch.say(model.names[its.columns[0]])}"
         f" for {one} minus its mean for {base} is {gap}."
         f" What would {sketch.named(model, column)} be without {sketch.say(control.name)} in the model?",
@@ -206,13 +201,17 @@ def rebuild_by_residuals(sketch: Sketch) -> Draft:
     name, x, y = quote(model.names[column]), sketch.say(model.names[column]), sketch.say(model.outcome.name)
     xx, yy, xy = (sketch.value(f'fwl_sum(part, {name}, "{a}", "{b}")') for a, b in ("xx", "yy", "xy"))
     return Draft(
-        "frisch-waugh-lovell",
+        "Frisch-Waugh-Lovell",
         ask=f"{sketch.introduce(model)} Both {x} and {y} are regressed on its other columns."
         f" The squared residuals of {x} sum to {xx}, and those of {y} to {yy}."
         f" The products of the two residuals sum to {xy}. What is {sketch.named(model, column)}?",
         answer=f"fwl_slope(part, {name})",
         decimals=sketch.decimals(model, column),
     )
+
+
+def _places(model: Model, column: int) -> set[tuple[str, int]]:
+    return {(factor.name, level) for factor, level in levels_of(model, column).items()}
 
 
 def _asking(sketch: Sketch, concept: str, model: Model, column: int, given: str) -> Draft:
