@@ -1,15 +1,20 @@
 """Now beside was: what a move did to the coefficients, and whether it moved the fit."""
 
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from tutor.course import entries
 from tutor.course.figure import NOT_IDENTIFIED, Cell, Column, Figure, Grid, Note, Number, noted
 from tutor.course.tables.estimates import MOST_COEFFICIENTS, marking_changes
 from tutor.engine.changes import same_data, same_fit
+from tutor.engine.formula import label_of
 from tutor.engine.meaning import meaning
 from tutor.engine.model import Model
 from tutor.engine.numbers import same, show
+from tutor.lab.moves.predictors import uncentred
 from tutor.lab.state import LIFTED, UNDONE, Lab
+
+_Key: TypeAlias = frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -59,23 +64,23 @@ def account(lab: Lab) -> str:
 
 def now_and_was(now: Model, was: Model | None, is_brief: bool = False) -> Figure:
     """A coefficient that has gone keeps a row. A brief table does without those, and without meanings."""
-    before = {name: column for column, name in enumerate(was.names)} if was else {}
+    before = {key: column for column, key in enumerate(_keys(was))} if was else {}
+    keys = _keys(now)
 
-    def old(name: str) -> Number | None:
-        return replace(entries.estimate(was, before[name]), tone="muted") if was and name in before else None
+    def old(key: _Key) -> Number | None:
+        return replace(entries.estimate(was, before[key]), tone="muted") if was and key in before else None
 
     body: list[tuple[Cell, ...]] = []
-    for column, name in enumerate(now.names[:MOST_COEFFICIENTS]):
+    for column, (name, key) in enumerate(zip(now.names[:MOST_COEFFICIENTS], keys, strict=False)):
         numbers: list[Cell] = [estimate := entries.estimate(now, column)]
         if was:
-            numbers = [marking_changes([old(name), estimate])[1], old(name) or ""]
+            numbers = [marking_changes([old(key), estimate])[1], old(key) or ""]
         symbol = Note.of(entries.symbol(now, column), tone="accent")
         words = [] if is_brief else [meaning(now, column).removeprefix(f"{NOT_IDENTIFIED}: ")]
         body.append((symbol, name, *numbers, *words))
-    gone = [name for name in before if name not in now.names and not is_brief][
-        : MOST_COEFFICIENTS - len(body)
-    ]
-    body += [("", name, "", old(name) or "", entries.muted("gone")) for name in gone]
+    if was and not is_brief:
+        gone = sorted(before.keys() - keys, key=before.__getitem__)[: MOST_COEFFICIENTS - len(body)]
+        body += [("", was.names[before[key]], entries.muted("gone"), old(key) or "", "") for key in gone]
     headings = map(Column, ["now", "was"] if was else ["estimate"])
     prose = [] if is_brief else [Column("meaning", "prose")]
     columns = (Column("", "names"), Column("coefficient", "names"), *headings, *prose)
@@ -83,3 +88,11 @@ def now_and_was(now: Model, was: Model | None, is_brief: bool = False) -> Figure
     return noted(
         Grid(columns, tuple(body), stub=2, explains_mark=False), *left_out, *entries.dependences(now)
     )
+
+
+def _keys(model: Model) -> list[_Key]:
+    """What pairs a coefficient with its old self, even once centring has renamed it."""
+    bare = {one.name: label_of(uncentred(one.source)) for one in model.measures}
+    if len({*bare.values()}) < len(bare):  # x and center(x) are both there
+        bare = {}
+    return [frozenset(bare.get(part, part) for part in parts) for parts in model.design.column_parts]

@@ -8,7 +8,7 @@ from typing import Literal
 from tutor.engine.syntax import NAME
 from tutor.lab.state import Lab
 
-_LAST_NAME = re.compile(rf"(?:`[^`]*|{NAME}(?:\[[^\]]*)?)?$")
+_LAST_NAME = re.compile(rf"{NAME}(?:\[[^\]]*)?$")
 _LONGEST_NAME = 200
 
 
@@ -30,10 +30,7 @@ class Prompt:
         >>> Prompt(dict.fromkeys(["sex", "species", "mass"], ""), is_expression=True).completions("mass ~ s")
         ('mass ~ ', ['sex', 'species'])
         """
-        stem = typed
-        if self.is_expression:
-            found = _LAST_NAME.search(typed, max(len(typed) - _LONGEST_NAME, typed.rfind("` ") + 1, 0))
-            stem = found[0] if found else ""
+        stem = _last_name(typed) if self.is_expression else typed
         wanted = stem.lstrip("` ").casefold()
         matches = [option for option in self.options if option.lstrip("`").casefold().startswith(wanted)]
         return typed.removesuffix(stem), matches
@@ -61,3 +58,10 @@ class Command:
 
     def is_offered(self, lab: Lab) -> bool:
         return self.offer is None or self.offer in lab.offers
+
+
+def _last_name(typed: str) -> str:
+    if typed.count("`") % 2:
+        return typed[typed.rindex("`") :]
+    found = _LAST_NAME.search(typed[-_LONGEST_NAME:])
+    return found[0] if found else ""

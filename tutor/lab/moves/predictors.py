@@ -8,7 +8,7 @@ from tutor.engine import changes
 from tutor.engine.codings import MAX_POLY_LEVELS, SCHEMES, TREATMENT, find_level
 from tutor.engine.formula import Predictor
 from tutor.engine.model import Model
-from tutor.engine.syntax import Call, Literal, Name, Operation, quote
+from tutor.engine.syntax import Call, Literal, Name, Node, Operation, quote
 from tutor.engine.variables import Factor, Variable
 from tutor.errors import TutorError, suggest
 from tutor.lab.command import Command, Prompt
@@ -118,11 +118,15 @@ def _reversed(dummy: Predictor) -> Predictor:
     return replace(dummy, source=Call(Name("I"), (Operation("-", (_ONE, dummy.source)),)))
 
 
-def _uncentred(predictor: Predictor) -> Predictor:
-    match predictor.source:
+def uncentred(source: Node) -> Node:
+    match source:
         case Call(Name("center"), (inner,)):
-            return replace(predictor, source=inner)
-    return predictor
+            return inner
+    return source
+
+
+def _uncentred(predictor: Predictor) -> Predictor:
+    return replace(predictor, source=uncentred(predictor.source))
 
 
 def _numeric(lab: Lab) -> list[Variable]:

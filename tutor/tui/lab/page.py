@@ -8,7 +8,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.geometry import Region
+from textual.geometry import Region, Size
 
 from tutor.errors import TutorError
 from tutor.lab import commands
@@ -64,14 +64,18 @@ class LabPage(Page):
         self._panels: Panels | None = None
         self._asking: Asking | None = None
         self._error: TutorError | None = None
+        self._sized_for: Size | None = None
         self._box_place: Region | None = None
         self._began_in_a_game = lab.game is not None
 
     def compose(self) -> ComposeResult:
         yield from (self.sheet, self.box)
 
-    def on_mount(self) -> None:
-        self._change(lambda lab: lab)
+    def on_resize(self) -> None:
+        """The first size comes as a resize too. How many figures to work out depends on it."""
+        if self._sized_for != self.app.size:
+            self._sized_for = self.app.size
+            self._change(lambda lab: lab)
 
     def on_input_changed(self) -> None:
         if asking := self._asking:
@@ -205,9 +209,9 @@ class LabPage(Page):
     def _change(
         self, change: Callable[[Lab], Lab], failed: Callable[[TutorError], None] | None = None
     ) -> None:
-        width = self.app.size.width
+        size = self.app.size
         # self.lab is read when the job starts, so each change builds on the one before.
-        self._background.run(lambda: Panels.of(change(self.lab), width), self._arrive, failed or self._fail)
+        self._background.run(lambda: Panels.of(change(self.lab), size), self._arrive, failed or self._fail)
 
     def _arrive(self, panels: Panels) -> None:
         old, self.lab, self._panels, self._error = self.lab, panels.lab, panels, None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from rich.console import RenderableType
 from rich.text import Text
-from textual.geometry import Region
+from textual.geometry import Region, Size
 
 from tutor.course.figure import Figure
 from tutor.lab.change import now_and_was, verdict
@@ -18,6 +18,7 @@ from tutor.tui.page import Page
 from tutor.tui.sheet import Lines, Placed
 
 _FOR_TWO_PANES = 144
+_FOR_THREE = 3200  # cells
 _GUTTER = 4
 _TRAPPED = Text(f"The dummy trap: any intercept fits. Press {CONSTRAIN.key} to pin it.", styles.CAUTION)
 _BRIEF = "brief coefficients"
@@ -34,20 +35,24 @@ class Panels:
     _drawn: dict[tuple[str, int], Lines] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, lab: Lab, width: int) -> "Panels":
+    def of(cls, lab: Lab, size: Size) -> "Panels":
         if game := lab.game:
             parts = {"game": game.figure(), "aside": game.aside()}
             status = [Text(game.task), drawn.view(game.status())]
             return cls(lab, status, {name: figure for name, figure in parts.items() if figure})
-        words = list(dict.fromkeys([lab.view, "coefficients", "plot", "design"]))[: 2 + is_wide(width)]
+        words = list(dict.fromkeys([lab.view, "coefficients", "plot", "design"]))[
+            : 2 + (size.area >= _FOR_THREE)
+        ]
+        if len(lab.model.names) > size.height and not _has_two_panes(size):
+            words = words[:1]  # nothing else would fit, and a long table is slow to work out
         figures = {word: look(lab, word) for word in words}
-        if lab.view != "coefficients":
+        if "coefficients" in words[1:]:
             figures[_BRIEF] = now_and_was(lab.model, lab.was, is_brief=True)
         return cls(lab, [drawn.verdict(verdict(lab.model, lab.was)), *[_TRAPPED] * lab.can_pin], figures)
 
     def place(self, page: Page, area: Region) -> Iterator[Placed]:
         chosen, *others = (word for word in self.figures if word != _BRIEF)
-        if others and is_wide(page.app.size.width):
+        if others and _has_two_panes(page.app.size):
             area, side = area.split_vertical((area.width + _GUTTER) // 2)
             area = area._replace(width=area.width - _GUTTER)
             yield Placed(*side.offset, self._beside(page, others, side))
@@ -81,8 +86,9 @@ class Panels:
         return self._drawn[word, width]
 
 
-def is_wide(width: int) -> bool:
-    return width >= _FOR_TWO_PANES
+def _has_two_panes(size: Size) -> bool:
+    """A tall screen stacks its figures instead, and so draws each one larger."""
+    return size.width >= max(_FOR_TWO_PANES, 4 * size.height)
 
 
 def tabs(chosen: str, width: int) -> Text:
