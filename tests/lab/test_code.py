@@ -122,6 +122,7 @@ FORMULAS = [
     "y ~ C(g, Sum) + log(x) where g[a] = 1 where 2*g[a] = 2",
     "y ~ C(g, OneHot) + C(h, OneHot) where Intercept = 2",
     "y ~ h where Intercept = 1 where h[V] = 2",
+    "y ~ g * twin where g[b]:twin[ZED] = 1 - 2*Intercept",  # a constraint on an empty cell
 ]
 FILES = {
     "plain": ("y,g,C\n1,b,1\n2,A,1\n4,b,1\n7,A,1\n", "y ~ C(g, Sum)"),

@@ -163,7 +163,8 @@ def solve(problem: Problem, restriction: Restriction | None = None) -> Solution:
     # Where the columns can make a constant, the outcome's mean is fitted apart from its deviations.
     if has_constant := basis.spans(problem.constant):
         makes_one = root @ (basis.q.T @ problem.constant)
-        makes_one[np.abs(makes_one) * norms < _ROUNDING * abs(problem.constant[0])] = 0
+        # An empty column adds nothing to the fit, but a constraint may tie it to one that does.
+        makes_one[(norms > 0) & (np.abs(makes_one) * norms < _ROUNDING * abs(problem.constant[0]))] = 0
         start = start + problem.y_shift * makes_one
     else:
         y = y + problem.y_shift * problem.constant
