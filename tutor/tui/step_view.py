@@ -82,7 +82,7 @@ class StepView:
         detail = tuple([*bar, *line] for line in detail)
         keys = "pgup, pgdn" if prompt.options else SCROLL_KEYS
 
-        below = [*said, *detail]
+        below: Lines = [*said, *detail]
         needed = len(ask) + 1 + max(len(below), _ROOM_FOR_FEEDBACK)
         scrolling: Lines = data
         if needed + (0 if columns.is_split else min(len(data), _LEAST_DATA) + 1) > side.height:

@@ -84,7 +84,8 @@ def _sheet(path: Path, usual: Source) -> Iterator[tuple[Source, list[list[str]]]
     from python_calamine import CalamineError, CalamineWorkbook
 
     with suppress(CalamineError, OSError):
-        rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python(False, MOST_CHECKED + 1)
+        with CalamineWorkbook.from_path(path) as book:
+            rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python(False, MOST_CHECKED + 1)
         yield usual, [[str(cell) for cell in row] for row in rows]
 
 

@@ -13,7 +13,7 @@ from tutor.course.figure import Number
 from tutor.course.passage import Passage
 from tutor.course.question import Question
 from tutor.course.scope import Content, Scope
-from tutor.engine.numbers import listed, same
+from tutor.engine.numbers import listed, same, spell
 from tutor.engine.syntax import unparse
 from tutor.errors import TutorError
 from tutor.quiz.kinds.blanks import Form
@@ -142,7 +142,9 @@ class FillProblem(Problem):
     @property
     def _record(self) -> str:
         """Every entry so far, as `resumed` reads them."""
-        texts = {i: self._key_text(i) if self._is_right(i) else one.text for i, one in self._entries.items()}
+        texts = {
+            i: self._key_text(i) if self._is_right(i) else _in_full(one) for i, one in self._entries.items()
+        }
         return _BETWEEN.join(texts.get(index, _EMPTY) for index in self._all)
 
     def _with(self, entries: _Entries) -> Self:
@@ -217,6 +219,12 @@ class FillProblem(Problem):
             return self._filled(index)
         typed = self._entries.get(index)
         return Number.of(0, tone="caution").written(f"✗ {typed.text}" if typed else _EMPTY)
+
+
+def _in_full(typed: Reply) -> str:
+    """The text of arithmetic is its rounded result, which might be right when it is read back."""
+    is_exact = typed.value is None or read_number(typed.text).value == typed.value
+    return (typed.text if is_exact else spell(typed.value or 0)) + "%" * typed.is_percent
 
 
 def _as_lists(reply: str) -> tuple[list[list[Reply]], TutorError | None]:
