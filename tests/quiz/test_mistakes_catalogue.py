@@ -292,6 +292,8 @@ def test_two_predictions_that_differ_in_two_ways_are_each_a_level():
     key = predict(m, d=1, x=2) - predict(m, d=0, x=0)
     assert values(key, "level-for-gap") == pytest.approx([19.75, 9.75])
     assert values(key, "term-left-out") == pytest.approx([5])
+    along_the_line = predict(m, d=0, x=2) - predict(m, d=0, x=0)
+    assert values(along_the_line, "level-for-gap") == pytest.approx([14.75, 9.75])
 
 
 def test_a_new_coding_is_not_a_new_baseline():

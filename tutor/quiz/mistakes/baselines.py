@@ -61,10 +61,6 @@ def level_for_gap(key: Key) -> Slips:
     """A group's own mean or prediction, given for a distance from another group or from a centre."""
     pointer = "That is where one group stands. You need a distance: from where to where?"
     match key.shape:
-        case None if sorted(weight for weight, _ in key.quantity.terms) == [-1, 1]:
-            for _, reading in key.quantity.terms:
-                if isinstance(reading, Mean | Prediction) and reading.quantity.is_identified:
-                    yield Slip(reading.value, reading.name, pointer)
         case Shape(moved=[Groups() as groups]) as shape:
             weights = shape.weights[groups]
             alone = [level for level in (int(weights.argmax()),) if np.count_nonzero(weights > 0) == 1]
@@ -74,6 +70,10 @@ def level_for_gap(key: Key) -> Slips:
                     yield Slip(
                         groups.means[level], f"the mean for {label(key.model, groups, level)}", pointer
                     )
+        case _ if sorted(weight for weight, _ in key.quantity.terms) == [-1, 1]:
+            for _, reading in key.quantity.terms:
+                if isinstance(reading, Mean | Prediction) and reading.quantity.is_identified:
+                    yield Slip(reading.value, reading.name, pointer)
 
 
 def gap_from_overall_mean(key: Key) -> Slips:
