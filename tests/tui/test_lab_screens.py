@@ -107,7 +107,7 @@ async def test_the_lab_returns_to_the_question_and_counts_as_a_hint(at_home, exa
 async def test_an_invitation_opens_its_game_or_its_moves(at_home, write_lesson):
     async with at_home(write_lesson(INVITING)) as learner:
         assert "Press F5" in await learner.press("enter")
-        assert "Nothing beats that" in await press(learner, "f5", "s")
+        assert "Nothing beats that" in await press(learner, "f5", "5", "enter", "down", "1", "1", "enter")
         assert "Try it in the lab" in await press(learner, "escape")
-        screen = await press(learner, "enter", "f5", "c")
+        screen = await press(learner, "enter", *"lab", "enter", "c")
         assert "leaves out coding" in screen and "b baseline" in screen and "c coding" not in screen

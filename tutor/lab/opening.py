@@ -81,7 +81,7 @@ def from_lesson(invitation: Invitation | None, name: str) -> Opening:
     table = model.frame.original
     has_file = table.file and Path(table.file).suffix in _DATA_SUFFIXES  # and is not written in the lesson
     lab = Lab(Source(name, table, table.file if has_file else None), model)
-    lab = replace(lab, offers=offers or lab.offers)
+    lab = replace(lab, offers=offers or lab.offers, view="data" if offers[:1] == ("rows",) else lab.view)
     if offers and offers[0] in GAMES:
         with suppress(TutorError):  # too many groups, say: the lab says so when the game is asked for
             return play(lab, offers[0])

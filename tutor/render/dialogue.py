@@ -41,7 +41,7 @@ def content(parts: Iterable[Content], described: bool = False) -> Iterator[Rende
             yield prose(part)
             continue
         if isinstance(part, Invitation):
-            yield _call_out(part, "Type lab to open it." if described else "Press F5 to open it.")
+            yield _call_out(part, "Type lab to open it." if described else "Press F5, or type lab.")
             continue
         from tutor.render.figures import describe, draw
 

@@ -13,7 +13,7 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
 from tutor.errors import TutorError
-from tutor.quiz.feedback import Feedback, Tone, not_marked
+from tutor.quiz.feedback import Feedback, Tone, not_marked, note
 from tutor.quiz.steps import Outcome, Summary
 from tutor.quiz.walk import Walk
 from tutor.render import dialogue, layout, styles
@@ -37,7 +37,7 @@ class WalkPage(Page):
         Binding("f2", "command('hint')"),
         Binding("f3", "command('solution')"),
         Binding("f4,a", "command('again')"),
-        Binding("f5,l", "lab"),
+        Binding("f5", "lab"),
         Binding("f6", "command('skip')"),
         Binding("f9,q", "home"),
     ]
@@ -62,6 +62,7 @@ class WalkPage(Page):
     def __init__(self, walk: Walk) -> None:
         super().__init__()
         self.walk, self.box = walk, ReplyBox()
+        self._spelt = ""  # the start of "lab", typed on a page that has no box
         self._outcomes: dict[int, Outcome] = {}
         self.view = self._look()
 
@@ -81,6 +82,11 @@ class WalkPage(Page):
             self.redraw()
 
     def take(self, text: str) -> bool:
+        if not self.view.prompt and "lab".startswith(self._spelt + text.lower()):
+            self._spelt += text.lower()
+            self.view.hear(note("Press Enter to open the lab."))
+            self.redraw()
+            return True
         if (cursor := self.view.cursor) and self.view.prompt:
             if text == " ":
                 self.box.fill(" ".join(sorted({*self.view.prompt.picks(self.box.value)} ^ {cursor})))
@@ -163,7 +169,7 @@ class WalkPage(Page):
         await self.action_home()
 
     async def action_submit(self) -> None:
-        text = self.box.value.strip().lower()
+        text = "lab" if self._spelt else self.box.value.strip().lower()
         actions = {
             "quit": self.app.action_quit,
             "home": self.action_home,
@@ -172,6 +178,7 @@ class WalkPage(Page):
         }
         if text in actions:
             self._reset_box()
+            self.redraw()
             await actions[text]()
         elif self.view.prompt:
             self.act(lambda: self.walk.submit(self.box.value), is_reply=text not in self.walk.commands)
@@ -258,6 +265,8 @@ class WalkPage(Page):
             self.lines(Group(*dialogue.content(self.walk.upcoming())), self.size.width)
 
     def _reset_box(self) -> None:
+        if self._spelt:
+            self._spelt, self.view.said = "", None
         prompt = self.view.prompt
         self.box.fill(prompt.start if prompt and self.is_open else "")
         advice = prompt.instruction if prompt and self.is_open else "Enter goes on"

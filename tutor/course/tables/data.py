@@ -87,7 +87,8 @@ def cells(model: Model, with_fit: bool) -> Figure:
     for levels in islice(every, MOST_CELLS):
         at: dict[str, Value] = {f.name: f.levels[level] for f, level in zip(factors, levels, strict=True)}
         group = found.get(levels)
-        row = [*(map(str, at.values()) if at else ["all rows"]), *_size_and_mean(model, at, group)]
+        labels = [f.levels[level] for f, level in zip(factors, levels, strict=True)]  # two may share a name
+        row = [*(labels or ["all rows"]), *_size_and_mean(model, at, group)]
         if with_fit and group is None:
             row += ["" if model.measures else entries.prediction(model, at, model.design_row(at)), ""]
         elif with_fit and group is not None:

@@ -68,6 +68,6 @@ CONTROLS = (
     _control("less", "left", "", lambda game, _: game.nudge(-1)),
     _control("more", "right", "", lambda game, _: game.nudge(1)),
     _control("group", "down", "[NAME]", _group),
-    _control("set", "v", "NUMBER", _set),
+    _control("set", "0-9", "NUMBER", _set),
     _control("solve", "s", "", lambda game, _: game.finish()),
 )

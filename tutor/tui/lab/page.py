@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
 
+from tutor.course.invitation import GAMES
 from tutor.errors import TutorError
 from tutor.lab import commands
 from tutor.lab.change import account
@@ -29,6 +30,7 @@ from tutor.tui.page import Key, Page, key_line
 from tutor.tui.reply_box import ReplyBox
 from tutor.tui.sheet import Lines, Placed
 
+_NUMERALS = frozenset("0123456789-.")
 _MOST_FORMULA_LINES = 2
 _LEAST_ACCOUNT = 30
 _MOST_BELOW = 5
@@ -66,7 +68,7 @@ class LabPage(Page):
         self._error: TutorError | None = None
         self._sized_for: Size | None = None
         self._box_place: Region | None = None
-        self._began_in_a_game = lab.game is not None
+        self._is_just_a_game = set(lab.offers) <= GAMES.keys()
 
     def compose(self) -> ComposeResult:
         yield from (self.sheet, self.box)
@@ -83,6 +85,8 @@ class LabPage(Page):
             self.redraw()
 
     def take(self, text: str) -> bool:
+        if self.lab.game and not self._asking and text[:1] in _NUMERALS:
+            self.action_ask("set")  # in a game, a digit starts a number, and is not a view's key
         return self.box.take(text)
 
     def heading(self) -> tuple[Text, Text]:
@@ -103,7 +107,7 @@ class LabPage(Page):
                 ("esc", "cancel"),
             ]
         if self.lab.game:
-            return [("esc", "back" if self._began_in_a_game else "stop playing"), ("?", "help")]
+            return [("esc", "back" if self._is_just_a_game else "stop playing"), ("?", "help")]
         width, stepped = self.app.size.width - 2, VIEWS[self.lab.view].stepped
         always = [("←→", "view"), *[("↑↓", stepped)] * bool(stepped), ("?", "help"), ("esc", "back")]
         moves = guide.move_keys(self.lab)
@@ -195,7 +199,7 @@ class LabPage(Page):
         if self._asking:
             self._asking = None
             self.redraw()
-        elif self.lab.game and not self._began_in_a_game:
+        elif self.lab.game and not self._is_just_a_game:
             self._change(lambda lab: replace(lab, game=None))
         else:
             await self.action_leave()
@@ -215,7 +219,6 @@ class LabPage(Page):
 
     def _arrive(self, panels: Panels) -> None:
         old, self.lab, self._panels, self._error = self.lab, panels.lab, panels, None
-        self._began_in_a_game &= self.lab.game is not None
         if (old.view, type(old.game)) != (self.lab.view, type(self.lab.game)):
             self.window.top = 0
         asking = self._asking
