@@ -14,6 +14,15 @@ def miss_a_question(walk):
     walk.submit("solution")
 
 
+async def until(learner, text):
+    """What is due is filled in after the screen is painted."""
+    for _ in range(500):
+        if text in learner.screen:
+            return
+        await learner.pilot.pause(0.01)
+    raise AssertionError(learner.screen)
+
+
 async def test_with_nothing_learnt_home_says_why_there_is_no_review(at_home, example):
     async with at_home(example) as learner:
         assert "Nothing to review yet" in await learner.press("p")
@@ -23,15 +32,14 @@ async def test_with_nothing_learnt_home_says_why_there_is_no_review(at_home, exa
 async def test_what_is_due_is_counted_on_home_until_it_is_reviewed(at_home, example, open_walk):
     miss_a_question(open_walk(example))
     async with at_home(example) as learner:
-        await learner.pilot.pause()
-        assert "1 due" in learner.screen
+        await until(learner, "1 due")
         assert "shaky" in await learner.press("m")
         assert "What did the swap leave unchanged?" in await learner.press("escape", "p")
         await learner.reply("b")
         assert "1 of 1 right first time" in await learner.press("enter")
         await learner.press("enter")
-        await learner.pilot.pause()
-        assert "p practise" in learner.screen and "due" not in learner.screen
+        await until(learner, "p practise")
+        assert "due" not in learner.screen
 
 
 async def test_no_generated_question_needs_scrolling_and_the_summary_leads_to_more(at_home, example, store):

@@ -19,6 +19,7 @@ from tutor.tui.page import Key, Page, centred
 from tutor.tui.sheet import Placed
 
 _DETAIL_HEIGHT = 4
+_PAINT_SECONDS = 0.02
 
 
 class HomePage(Page):
@@ -67,7 +68,7 @@ class HomePage(Page):
         return self._overview.standings[self._index]
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self._count_due)
+        self._count_due_soon()
         # Lessons need numpy. It loads while the learner reads this screen, and not before they see it.
         self.set_timer(0.1, Thread(target=import_module, args=["tutor.tui.lesson"]).start)
 
@@ -80,10 +81,13 @@ class HomePage(Page):
                 self._error = error
             self._index = self._overview.standings.index(self._overview.current)
             self.redraw()
-            self.call_after_refresh(self._count_due)
+            self._count_due_soon()
+
+    def _count_due_soon(self) -> None:
+        """Replaying the learner's history must not hold up the paint, which comes just after the refresh."""
+        self.call_after_refresh(self.set_timer, _PAINT_SECONDS, self._count_due)
 
     def _count_due(self) -> None:
-        """This replays the learner's history, so it waits until the screen has been painted."""
         if any(standing.started for standing in self._overview.standings):
             try:
                 self._due = len(self._session.mastery().due)
