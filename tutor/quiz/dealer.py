@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
+from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +18,19 @@ from tutor.quiz.records import Draw
 
 MAX_DRAWS = 50
 MAX_TRIES = 1000  # at meeting a block's `require`
-_PROBES = 6  # a mistake that hits the key on this many draws running is taken to do so on all
+_PROBES = 6  # a flaw of this many draws running is taken to be one of them all
+
+
+class _Weight(IntEnum):
+    SLIGHT = 1  # some known mistake gives the key
+    STALE = 2  # the learner has met this key already
+    GRAVE = 3  # a mistake that the author named gives the key, or there is no key
+
+
+class _Flaw(NamedTuple):
+    weight: _Weight
+    question: str
+    mistake: str = ""
 
 
 class Dealer:
@@ -46,29 +60,31 @@ class Dealer:
     def redraw(self, question: Question, is_stale: Callable[[Problem], bool]) -> None:
         """Deal a question's blocks again; if it can be done, so that the question is not stale."""
         for block in self.blocks(question):
-            last = self.draws.get(block.name)
-            table = self._deal(
-                block, last.round + 1 if last else 0, lambda scope: is_stale(_pose(question, scope))
-            )
-            self.scope = self.scope.with_table(block, table)
+            self.scope = self.scope.with_table(block, self._deal(block, {question: is_stale}))
         self._problems.clear()
 
     def _table_of(self, block: Simulation) -> Table:
         stored = self.draws.get(block.name)
         if stored and stored.fingerprint == fingerprint_of(block.source.text):
             return table_from_json(stored.table)
-        return self._deal(block, stored.round + 1 if stored else 0, lambda _: False)
+        return self._deal(block, {})
 
-    def _deal(self, block: Simulation, round_: int, is_stale: Callable[[Scope], bool]) -> Table:
+    def _deal(self, block: Simulation, staleness: Mapping[Question, Callable[[Problem], bool]]) -> Table:
+        """Take the first draw with no flaw, or else the least flawed."""
+        round_ = self.draws[block.name].round + 1 if block.name in self.draws else 0
         # A question on several blocks is judged with the last of them, once the others are settled.
         questions = [question for question in self.lesson.questions if self.blocks(question)[-1:] == [block]]
-        tried: list[tuple[set[tuple[str, str]], Table]] = []
+        tried: list[tuple[set[_Flaw], Table]] = []
         for table, scope in self._candidates(block, round_):
-            flaws = {(question.id, flaw) for question in questions for flaw in _flaws(question, scope)}
-            tried.append((flaws | {("", "stale")} if not flaws and is_stale(scope) else flaws, table))
-            best, chosen = min(tried, key=lambda pair: (_grave(pair[0]), len(pair[0])))
+            tried.append(
+                ({flaw for one in questions for flaw in _flaws(one, scope, staleness.get(one))}, table)
+            )
+            best, chosen = min(
+                tried, key=lambda pair: sorted((flaw.weight for flaw in pair[0]), reverse=True)
+            )
             unavoidable = set.intersection(*(flaws for flaws, _ in tried))
-            if not best or (len(tried) >= _PROBES and best == unavoidable and not _grave(best)):
+            is_bearable = best == unavoidable and all(flaw.weight < _Weight.GRAVE for flaw in best)
+            if not best or (is_bearable and len(tried) >= _PROBES):
                 break
         self.draws[block.name] = Draw(fingerprint_of(block.source.text), round_, table_to_json(chosen))
         return chosen
@@ -86,20 +102,15 @@ class Dealer:
             raise block.require.source.error(f"this held on none of {MAX_TRIES} draws", "Loosen it.")
 
 
-_GRAVE = "!"
-
-
-def _flaws(question: Question, scope: Scope) -> set[str]:
-    """A flaw is grave if it is one that the author asked to avoid, or leaves the question with no key."""
+def _flaws(question: Question, scope: Scope, is_stale: Callable[[Problem], bool] | None) -> Iterator[_Flaw]:
     try:
         problem = _pose(question, scope)
-        return {_GRAVE + name if name in problem.must_tell else name for name in problem.collisions}
+        for name in problem.collisions:
+            yield _Flaw(_Weight.GRAVE if name in problem.must_tell else _Weight.SLIGHT, question.id, name)
+        if is_stale and is_stale(problem):
+            yield _Flaw(_Weight.STALE, question.id)
     except TutorError:
-        return {_GRAVE}
-
-
-def _grave(flaws: set[tuple[str, str]]) -> int:
-    return sum(flaw.startswith(_GRAVE) for _, flaw in flaws)
+        yield _Flaw(_Weight.GRAVE, question.id)
 
 
 def _pose(question: Question, scope: Scope) -> Problem:

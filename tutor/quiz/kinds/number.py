@@ -96,8 +96,7 @@ class NumberProblem(Problem):
     @cached_property
     def collisions(self) -> frozenset[str]:
         named = [(wrong.name, wrong.value) for wrong in self.wrong_values] + self._authored
-        targets = self.must_tell if self.question.targets else {name for name, _ in named}
-        return frozenset(name for name, value in named if name in targets and self._numeric.may_pass(value))
+        return frozenset(name for name, value in named if self._numeric.may_pass(value))
 
     @property
     def must_tell(self) -> frozenset[str]:
