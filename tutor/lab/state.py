@@ -54,12 +54,8 @@ class Lab:
     @property
     def columns(self) -> list[str]:
         """The data's columns that are shown and edited: all, if they are few, and else the model's."""
-        names = list(self.table.columns)
-        return (
-            names
-            if len(names) <= _FEW_COLUMNS
-            else [one for one in names if one in self.model.formula.columns]
-        )
+        names, used = list(self.table.columns), set(self.model.formula.columns)
+        return names if len(names) <= _FEW_COLUMNS else [name for name in names if name in used]
 
     @property
     def focused(self) -> Variable | None:

@@ -16,7 +16,7 @@ from tutor.lab.games.game import Game, needed, whole
 
 MOST_SHUFFLES = 100_000
 MANY = 1000
-_MOST_ROWS_DEALT = 50_000_000  # in one go, which then takes about a second
+_MOST_ROWS_DEALT = 50_000_000  # in one go, so that big data gets fewer shuffles and no long wait
 _MOST_ROWS_SHOWN = 10
 
 

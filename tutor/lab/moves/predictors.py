@@ -1,12 +1,12 @@
 """Moves on one predictor: its baseline, its coding, whether it is a factor, and its centre."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from tutor.engine import changes
 from tutor.engine.codings import MAX_POLY_LEVELS, SCHEMES, TREATMENT, find_level
-from tutor.engine.formula import Predictor
+from tutor.engine.formula import Predictor, label_of
 from tutor.engine.model import Model
 from tutor.engine.syntax import Call, Literal, Name, Node, Operation, quote
 from tutor.engine.variables import Factor, Variable
@@ -76,7 +76,7 @@ def focus(lab: Lab, text: str) -> Lab:
 def _named(lab: Lab, text: str, suitable: Sequence[_Variable], kind: str) -> tuple[_Variable, str]:
     """The predictor that the text starts with, or else the favourite; and the rest of the text."""
     for variable in sorted(suitable, key=lambda one: -len(one.name)):
-        for name in (*_spellings(variable.name), _uncentred(lab.model.predictor(variable)).name):
+        for name in (*_spellings(variable.name), label_of(uncentred(variable.source))):
             if f"{text} ".startswith(f"{name} "):
                 return variable, text.removeprefix(name).strip()
     if (favourite := lab.favourite(suitable)) is None:
@@ -129,12 +129,16 @@ def _uncentred(predictor: Predictor) -> Predictor:
     return replace(predictor, source=uncentred(predictor.source))
 
 
+def _pairs(model: Model) -> Iterator[tuple[Variable, Predictor]]:
+    return zip(model.variables, model.formula.predictors, strict=True)
+
+
 def _numeric(lab: Lab) -> list[Variable]:
-    return [one for one in lab.model.variables if not lab.model.predictor(one).is_text]
+    return [variable for variable, predictor in _pairs(lab.model) if not predictor.is_text]
 
 
 def _centrable(lab: Lab) -> list[Variable]:
-    return [one for one in lab.model.variables if not lab.model.predictor(one).is_factor]
+    return [variable for variable, predictor in _pairs(lab.model) if not predictor.is_factor]
 
 
 def _codings(factor: Factor) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 
 from tutor.engine import changes
 from tutor.engine.codings import SCHEMES
@@ -15,6 +15,8 @@ from tutor.engine.transforms import TRANSFORMS
 from tutor.errors import Span, TutorError, suggest
 from tutor.lab.command import Command, Prompt
 from tutor.lab.state import LIFTED, Lab
+
+_MOST_CROSSED = 12  # in the products that are suggested; any can be typed
 
 
 def intercept(lab: Lab, text: str) -> Lab:
@@ -114,13 +116,12 @@ def _brief(predictor: Predictor) -> str:
 
 def _addable(lab: Lab) -> Prompt:
     formula = lab.model.formula
-    present = set(map(frozenset, formula.terms))
-    options = {unparse(Name(name)): "" for name in lab.table.columns if name not in formula.columns}
-    for term in ((), *formula.terms):
-        for predictor in formula.predictors:
-            if frozenset([*term, predictor]) not in present:
-                parts = (_brief(one) for one in formula.predictors if one in (*term, predictor))
-                options[":".join(parts)] = ""
+    present, used = set(map(frozenset, formula.terms)), set(formula.columns)
+    options = {unparse(Name(name)): "" for name in lab.table.columns if name not in used}
+    predictors = formula.predictors[:_MOST_CROSSED]
+    for term, predictor in product(((), *formula.terms[:_MOST_CROSSED]), predictors):
+        if frozenset([*term, predictor]) not in present and set(term) <= set(predictors):
+            options[":".join(_brief(one) for one in predictors if one in (*term, predictor))] = ""
     return Prompt(options, advice="a column, or a product such as a:b")
 
 

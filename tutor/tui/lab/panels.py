@@ -18,7 +18,7 @@ from tutor.tui.page import Page
 from tutor.tui.sheet import Lines, Placed
 
 _FOR_TWO_PANES = 144
-_FOR_THREE = 3200  # cells
+_CELLS_FOR_ONE_MORE = 3200
 _GUTTER = 4
 _TRAPPED = Text(f"The dummy trap: any intercept fits. Press {CONSTRAIN.key} to pin it.", styles.CAUTION)
 _BRIEF = "brief coefficients"
@@ -40,9 +40,8 @@ class Panels:
             parts = {"game": game.figure(), "aside": game.aside()}
             status = [Text(game.task), drawn.view(game.status())]
             return cls(lab, status, {name: figure for name, figure in parts.items() if figure})
-        words = list(dict.fromkeys([lab.view, "coefficients", "plot", "design"]))[
-            : 2 + (size.area >= _FOR_THREE)
-        ]
+        wanted = [lab.view, "coefficients", "plot", "design", *["codes"] * bool(lab.model.factors)]
+        words = list(dict.fromkeys(wanted))[: 2 + size.area // _CELLS_FOR_ONE_MORE]
         if len(lab.model.names) > size.height and not _has_two_panes(size):
             words = words[:1]  # nothing else would fit, and a long table is slow to work out
         figures = {word: look(lab, word) for word in words}
