@@ -68,9 +68,12 @@ def tutor(context: click.Context, plain: bool) -> None:
 def learn(lesson: str | None, plain: bool, restart: bool, seed: int | None) -> None:
     """Take a lesson: a built-in id, a lesson file or a folder of them.
 
+    The ids placement and final open the quizzes before and after the course.
+
     \b
     Examples:
       tutor learn baselines
+      tutor learn placement
       tutor learn my-lesson.md --seed 7
     """
     from tutor.course.catalog import locate
@@ -223,11 +226,50 @@ def check(path: str | None, draws: int, as_json: bool) -> None:
     sys.exit(1 if report.problems else 0)
 
 
+@tutor.command()
+@click.argument("file")
+@click.option("--name", required=True, metavar="NAME", help="Your name, as your instructor knows it.")
+def handin(file: str, name: str) -> None:
+    """Write all your work to FILE, to send to your instructor.
+
+    \b
+    Example:
+      tutor handin ada.json --name "Ada Lovelace"
+    """
+    from pathlib import Path
+
+    from tutor.instructor.handin import hand_in
+    from tutor.store.progress import Store, default_path
+
+    click.echo(hand_in(Path(file), name, Store(default_path())))
+
+
+@tutor.command()
+@click.argument("folder")
+@click.option("--csv", "as_csv", is_flag=True, help="Print one row for each student, for a spreadsheet.")
+def report(folder: str, as_csv: bool) -> None:
+    """Show a class's points and mistakes, from a folder of hand-ins.
+
+    \b
+    Examples:
+      tutor report handins/
+      tutor report handins/ --csv > grades.csv
+    """
+    from pathlib import Path
+
+    from tutor.instructor.gradebook import gradebook
+    from tutor.instructor.handin import read_handins
+    from tutor.instructor.report import print_report
+
+    works = read_handins(Path(folder), skip=lambda error: click.echo(error, err=True))
+    print_report(gradebook(works), as_csv)
+
+
 def _session(course: "Course", restart: bool = False, seed: int | None = None) -> "Session":
     from tutor.quiz.session import Session
     from tutor.store.progress import Store, default_path
 
-    return Session(course, Store(default_path()), restart, seed)
+    return Session(course, Store(default_path(), course), restart, seed)
 
 
 def _is_plain(asked: bool) -> bool:

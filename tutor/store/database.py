@@ -31,6 +31,12 @@ MIGRATIONS = (
             finished INTEGER NOT NULL, draws TEXT NOT NULL, UNIQUE (course, lesson)
         )""",
     ),
+    (
+        """CREATE TABLE lessons (
+            number INTEGER PRIMARY KEY, course TEXT NOT NULL, lesson TEXT NOT NULL, title TEXT NOT NULL,
+            path BLOB NOT NULL, questions TEXT NOT NULL, UNIQUE (course, lesson)
+        )""",
+    ),
 )
 FORMAT_VERSION = len(MIGRATIONS)
 

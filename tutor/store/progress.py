@@ -1,6 +1,8 @@
 """A learner's progress: the `Recorder` that keeps it in SQLite."""
 
 import json
+import os
+import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
@@ -8,8 +10,10 @@ from typing import Any
 
 from platformdirs import user_data_path
 
+from tutor.course.catalog import BUILT_IN, Course, Entry, open_course
 from tutor.quiz.records import Attempt, Bookmark, Draw, Verdict
 from tutor.store.database import Database
+from tutor.store.syllabus import Outline, Syllabus, identity_of, public_title
 
 _ATTEMPT = [field.name for field in fields(Attempt)]
 _BOOKMARK = [field.name for field in fields(Bookmark)]
@@ -22,14 +26,22 @@ def default_path() -> Path:
 class Store(Database):
     """Attempts are only ever added, so copies of the tutor that run at once cannot undo each other's."""
 
+    def __init__(self, path: Path, course: Course | None = None) -> None:
+        """The lessons of `course` are noted with the first attempt, for a hand-in to list."""
+        super().__init__(path)
+        self._unnoted = course if course and course.key != BUILT_IN else None
+
     def record(self, attempt: Attempt, tables: str) -> None:
         with self.writing() as connection:
+            if self._unnoted:
+                _note(self._unnoted, connection)
             connection.execute("INSERT OR IGNORE INTO drawn (tables) VALUES (?)", [tables])
             connection.execute(
                 f"INSERT INTO attempts ({', '.join(_ATTEMPT)}, drawn)"
                 f" SELECT {_slots(_ATTEMPT)}, id FROM drawn WHERE tables = :tables",
                 vars(attempt) | {"tables": tables},
             )
+        self._unnoted = None
 
     def attempts(
         self, course: str | None = None, lesson: str | None = None, question: str | None = None, run: str = ""
@@ -72,6 +84,31 @@ class Store(Database):
             "SELECT lesson, finished FROM bookmarks WHERE course = ? ORDER BY number", course
         ) as rows:
             return {lesson: bool(finished) for lesson, finished in rows}
+
+    def syllabus(self, course: str) -> Syllabus | None:
+        """A course as its files have it now; or, for a lesson that was tried and is gone, as last noted."""
+        if course == BUILT_IN:
+            return Syllabus.of(open_course())
+        query = """SELECT title, path, questions, lesson IN (SELECT lesson FROM attempts WHERE course = ?)
+            FROM lessons WHERE course = ? ORDER BY number"""
+        with self.reading(query, course, course) as rows:
+            outlines = []
+            for _, path, questions, is_tried in rows:
+                if (entry := Entry(course, Path(os.fsdecode(path)))).questions:
+                    outlines.append(Outline.of(entry))
+                elif is_tried:
+                    outlines.append(Outline(entry.id, json.loads(questions)))
+            return Syllabus(rows[-1][0], identity_of(course), tuple(outlines)) if rows else None
+
+
+def _note(course: Course, connection: sqlite3.Connection) -> None:
+    for entry in course.entries:
+        if entry.questions:  # a file that is broken just now keeps its earlier note
+            path, questions = os.fsencode(entry.path.absolute()), json.dumps(Outline.of(entry).questions)
+            connection.execute(
+                "REPLACE INTO lessons (course, lesson, title, path, questions) VALUES (?, ?, ?, ?, ?)",
+                [course.key, entry.id, public_title(course), path, questions],
+            )
 
 
 def _attempt(row: dict[str, Any]) -> Attempt:
