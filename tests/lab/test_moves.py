@@ -110,6 +110,11 @@ def test_a_dummy_swaps_its_codes_and_swaps_back():
     assert str(after(lab, "baseline").model) == "y ~ d + x"
 
 
+def test_a_threshold_swaps_for_its_opposite():
+    lab = after(on("y ~ I(x > 1)", CONTROL), "baseline")
+    assert estimates(lab) == {"Intercept": 20, "I(x <= 1)": -7} and is_same_fit(lab)
+
+
 def test_without_an_intercept_the_coefficients_are_the_means():
     lab = after(on("legs ~ species", LEGS), "intercept off")
     assert estimates(lab) == {"species[cat]": 4, "species[human]": 2} and is_same_fit(lab)

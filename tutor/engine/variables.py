@@ -19,7 +19,7 @@ MAX_LEVELS = 1000
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _VAGUE_LEVEL = re.compile(r"yes|no|true|false|y|n|[-+]?[0-9.]+", re.IGNORECASE)
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 
 
@@ -42,11 +42,11 @@ class Factor:
             case Call(Name("cut")):
                 return tuple(f"{self.name} {level}" for level in self.levels)
             case Call(Name("I"), (Operation(operator, (left, right)),)) if (
-                self.is_dummy and operator in _OPPOSITES
+                self.is_dummy and operator in OPPOSITES
             ):
                 if isinstance(right, Literal) and _speaks_for_itself(level := right.value):
                     return (f"not {level}", f"{level}")[:: 1 if operator == "==" else -1]
-                signs = (_OPPOSITES[operator], operator)
+                signs = (OPPOSITES[operator], operator)
                 return tuple(f"{label_of(left)} {_SIGNS.get(sign, sign)} {label_of(right)}" for sign in signs)
         if self.is_ambiguous or not any(map(_speaks_for_itself, self.levels)):
             return tuple(f"{self.name} = {level}" for level in self.levels)

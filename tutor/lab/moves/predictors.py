@@ -9,7 +9,7 @@ from tutor.engine.codings import MAX_POLY_LEVELS, SCHEMES, TREATMENT, find_level
 from tutor.engine.formula import Predictor, label_of
 from tutor.engine.model import Model
 from tutor.engine.syntax import Call, Literal, Name, Node, Operation, quote
-from tutor.engine.variables import Factor, Variable
+from tutor.engine.variables import OPPOSITES, Factor, Variable
 from tutor.errors import TutorError, suggest
 from tutor.lab.command import Command, Prompt
 from tutor.lab.state import Lab
@@ -115,6 +115,8 @@ def _reversed(dummy: Predictor) -> Predictor:
     match dummy.source:
         case Call(Name("I"), (Operation("-", (Literal(1.0), inner)),)):
             return replace(dummy, source=inner)
+        case Call(Name("I") as wrapper, (Operation(sign, operands),)) if sign in OPPOSITES:
+            return replace(dummy, source=Call(wrapper, (Operation(OPPOSITES[sign], operands),)))
     return replace(dummy, source=Call(Name("I"), (Operation("-", (_ONE, dummy.source)),)))
 
 

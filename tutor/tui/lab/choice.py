@@ -53,6 +53,10 @@ class ChoicePage(Page):
         self._error: TutorError | None = None
         self._put(choice)
 
+    @property
+    def subject(self) -> Choice:
+        return self._choice
+
     def heading(self) -> tuple[Text, Text]:
         source = self._choice.source
         name = f" · {source.name}" if source else ""

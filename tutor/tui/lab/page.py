@@ -31,7 +31,7 @@ from tutor.tui.reply_box import ReplyBox
 from tutor.tui.sheet import Lines, Placed
 
 _NUMERALS = frozenset("0123456789-.")
-_MOST_FORMULA_LINES = 2
+_MOST_FORMULA_LINES = 3
 _LEAST_ACCOUNT = 30
 _MOST_BELOW = 5
 _MOST_STATUS_LINES = 4
@@ -69,6 +69,10 @@ class LabPage(Page):
         self._sized_for: Size | None = None
         self._box_place: Region | None = None
         self._is_just_a_game = set(lab.offers) <= GAMES.keys()
+
+    @property
+    def subject(self) -> Lab:
+        return self.lab
 
     def compose(self) -> ComposeResult:
         yield from (self.sheet, self.box)
@@ -120,7 +124,9 @@ class LabPage(Page):
             self.box.place(self._box_place)
 
     def body(self, area: Region) -> Iterable[Placed]:
-        top = self.lines(drawn.formula(self.lab), area.width)[:_MOST_FORMULA_LINES]
+        top = self.lines(drawn.formula(self.lab), area.width)
+        if len(top) > _MOST_FORMULA_LINES:
+            top = [*top[: _MOST_FORMULA_LINES - 1], *self.lines(Text("...", styles.STRONG), area.width)]
         said = [in_a_line(self._error)] if self._error else self._panels.status if self._panels else []
         status = self.lines(Group(*said), area.width)[:_MOST_STATUS_LINES]
         top = [*top, *status]
