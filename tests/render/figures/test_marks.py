@@ -163,7 +163,9 @@ def test_an_interval_that_just_excludes_zero_does_not_touch_it():
 def test_a_histogram_piles_values_at_their_place_and_counts_ties_as_far_out():
     figure = chance_histogram([-6, 2, 2, 2, 2, 6 - 1e-13], Number.of(6), "gap")
     drawn = Drawn(figure)
-    tallest = [x for x, y in drawn.find("█") if y == 1]
+    rows = {y for _, y in drawn.find("█")}
+    tallest = [x for x, y in drawn.find("█") if y == min(rows)]
+    assert len(rows) == 4  # a row for each shuffle, while they are few
     assert drawn.x_value((tallest[0] + tallest[-1]) / 2) == 2
     assert drawn.across("┃", 1) == [6]
     assert "2 of 6 shuffles" in describe(figure)
