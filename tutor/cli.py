@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tutor.course.catalog import Course
     from tutor.quiz.rounds import Rounds
     from tutor.quiz.session import Session
+    from tutor.tui.page import Trail
 
 INTERRUPTED = 130
 
@@ -31,7 +32,9 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except TutorError as error:
-            click.echo(error, err=True)
+            from tutor.render.console import Terminal
+
+            click.echo(Terminal().spelt(str(error)), err=True)
             ctx.exit(1)
         except KeyboardInterrupt:
             click.echo(err=True)
@@ -82,9 +85,12 @@ def learn(lesson: str | None, plain: bool, restart: bool, seed: int | None) -> N
     session = _session(course, restart, seed)
     if _is_plain(plain):
         from tutor.plain.home import run
+
+        run(session, entry)
     else:
-        from tutor.tui.start import run
-    run(session, entry)
+        from tutor.tui.start import run as run_full_screen
+
+        _carry_on(run_full_screen(session, entry))
 
 
 @tutor.command()
@@ -126,9 +132,12 @@ def practice(
         rounds = Practice(fit(formula, table), session.recorder, seed)
     if _is_plain(plain):
         from tutor.plain.practice import run
+
+        run(session, rounds)
     else:
-        from tutor.tui.rounds import run
-    run(session, rounds)
+        from tutor.tui.rounds import run as run_full_screen
+
+        _carry_on(run_full_screen(session, rounds))
 
 
 @tutor.command()
@@ -152,9 +161,12 @@ def lab(data: str | None, formula: str | None, plain: bool, missing: tuple[str, 
         opening = from_command_line(data, formula, missing, report)
     if _is_plain(plain):
         from tutor.plain.lab import run
+
+        run(opening)
     else:
-        from tutor.tui.lab.start import run
-    run(opening)
+        from tutor.tui.lab.start import run as run_full_screen
+
+        _carry_on(run_full_screen(opening))
 
 
 @tutor.command()
@@ -270,6 +282,14 @@ def _session(course: "Course", restart: bool = False, seed: int | None = None) -
     from tutor.store.progress import Store, default_path
 
     return Session(course, Store(default_path(), course), restart, seed)
+
+
+def _carry_on(trail: "Trail") -> None:
+    """A learner whose window is too small may leave the full-screen app for plain mode."""
+    if trail:
+        from tutor.plain.takeover import take_over
+
+        take_over(trail)
 
 
 def _is_plain(asked: bool) -> bool:

@@ -22,14 +22,20 @@ def locale_is_ascii() -> bool:
     return os.name == "posix" and not re.search("utf-?8", next(filter(None, names), "C"), re.IGNORECASE)
 
 
+def is_bare_console() -> bool:
+    """The Linux console or a DEC terminal, whose fonts lack our subscripts and braille in any locale."""
+    return re.match(r"linux|vt\d", os.environ.get("TERM", "")) is not None
+
+
 class Terminal(Console):
     """Strings are never markup here, and no control character in one reaches the screen."""
 
     def __init__(
         self, file: IO[str] | None = None, width: int | None = None, is_ascii: bool | None = None
     ) -> None:
-        self.is_ascii = locale_is_ascii() if is_ascii is None else is_ascii
+        self.is_ascii = (locale_is_ascii() or is_bare_console()) if is_ascii is None else is_ascii
         super().__init__(file=file, markup=False, emoji=False, highlight=False, width=width)
+        self.no_color = self.no_color or re.match(r"vt\d", os.environ.get("TERM", "")) is not None
         self._line_width = width or (min(self.width, READING_WIDTH) if self.file.isatty() else 80)
 
     @property

@@ -26,3 +26,12 @@ CHANGED = Style(color="magenta", bold=True)
 
 # Red and green come last, since they also mean wrong and right, and many people cannot tell them apart.
 GROUPS = tuple(Style(color=name) for name in ("cyan", "magenta", "yellow", "blue", "green", "red"))
+
+# Many terminals keep the same cyan, yellow and green on white, where they are hard to read.
+_DARKER = {"cyan": "color(24)", "yellow": "color(130)", "green": "color(28)"}
+
+
+def on_light(style: Style) -> Style:
+    """The style for a background that is known to be light."""
+    darker = _DARKER.get(style.color.name) if style.color else None
+    return style + Style(color=darker) if darker else style

@@ -3,25 +3,36 @@
 import asyncio
 import os
 import signal
+from collections.abc import Sequence
 from typing import ClassVar
 
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
+from textual.filter import LineFilter
 
-from tutor.tui.page import Page
+from tutor.tui.colours import Colourless, Darker
+from tutor.tui.keyboard import Background
+from tutor.tui.page import Page, Trail, terminal
 
 
-class Tutor(App[None]):
+class Tutor(App[Trail]):
     CSS_PATH = "tutor.tcss"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
+        Binding("ctrl+z", "suspend_process", show=False, priority=True),
+    ]
 
     def __init__(self, first: Page) -> None:
         super().__init__(ansi_color=True)
         self._first = first
+        self._colourless, self._darker = Colourless(terminal().no_color), Darker(enabled=False)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [one for one in (self._darker, self._colourless) if one.enabled]
 
     def get_driver_class(self) -> type[Driver]:
         if os.name != "posix":
@@ -34,7 +45,13 @@ class Tutor(App[None]):
         if os.name == "posix" and not self.is_headless:
             for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
                 asyncio.get_running_loop().add_signal_handler(number, self._stop)
+        self.app_resume_signal.subscribe(self, lambda _: self._repaint())
         await self.push_screen(self._first)
+
+    def on_background(self, background: Background) -> None:
+        if self._darker.enabled != background.is_light:
+            self._darker.enabled = background.is_light
+            self._repaint()
 
     async def on_event(self, event: events.Event) -> None:
         """Finish with each key before taking the next.
@@ -43,12 +60,33 @@ class Tutor(App[None]):
         """
         if not (isinstance(event, events.Key | events.Paste) and isinstance(page := self.screen, Page)):
             await super().on_event(event)
+        elif not page.fits:
+            await self._offer_plain(event.key if isinstance(event, events.Key) else "")
         elif isinstance(event, events.Paste):
             page.take(event.text)
         elif event.is_printable and page.take(event.character or ""):
             return
         elif active := page.active_bindings.get(event.key):
             await self.run_action(active.binding.action, active.node)
+
+    def action_suspend_process(self) -> None:
+        if os.name == "posix" and not self.is_headless:
+            from tutor.tui.driver import suspend
+
+            suspend()
+
+    async def _offer_plain(self, key: str) -> None:
+        """The page is hidden, so no key may reach it."""
+        if key in ("p", "P"):
+            pages = (screen for screen in self.screen_stack if isinstance(screen, Page))
+            self.exit([page.subject for page in pages if page.subject is not None])
+        elif bindings := self._bindings.key_to_bindings.get(key):
+            await self.run_action(bindings[0].action)
+
+    def _repaint(self) -> None:
+        for screen in self.screen_stack:
+            for widget in (screen, *screen.children):
+                widget.refresh()
 
     def _stop(self) -> None:
         from tutor.tui.driver import hang_up
@@ -58,9 +96,16 @@ class Tutor(App[None]):
         self.exit()
 
 
-def show(first: Page) -> None:
-    """Run the app. The mouse is left to the terminal, so that text can be selected and copied."""
+def show(first: Page) -> Trail:
+    """Run the app, and give what is left for plain mode, if the learner asked for that.
+
+    The mouse is left to the terminal, so that text can be selected and copied.
+    """
     app = Tutor(first)
-    app.run(mouse=False)
+    trail = asyncio.run(app.run_async(mouse=False))
+    if os.name == "posix":  # Textual leaves its handlers behind, and they would bring the app's screen back
+        for number in (signal.SIGTSTP, signal.SIGCONT):
+            signal.signal(number, signal.SIG_DFL)
     if app.return_code:
         raise SystemExit(app.return_code)
+    return trail or ()

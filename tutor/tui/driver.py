@@ -1,17 +1,22 @@
-"""Textual's terminal driver, made to survive bad bytes and to notice a terminal that has gone."""
+"""Textual's terminal driver, made to suit any terminal and to notice one that has gone."""
 
 import os
+import re
 import select
 import signal
 from codecs import getincrementaldecoder
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
-_ESCAPE_POLL = 0.02  # seconds; a lone Esc is told from the start of a sequence by the pause after it
-_POLLS_AFTER_INPUT = 15
+from tutor.render.console import is_bare_console
+from tutor.tui.keyboard import BACKGROUND_QUERY, Keyboard
+
+# Mode queries, focus reports, kitty's keys and the pointer's shape. We use none, and some terminals print
+# them: Apple's shows a "p", and over SSH nothing tells Textual that it is Apple's.
+_UNWANTED = re.compile(r"\x1b(\[\?\d+\$p|\[\?1004[hl]|\[<u|\]22;\w*\a)")
+_CLEAR = "\x1b[H\x1b[J"
 
 
 def hang_up() -> NoReturn:
@@ -19,25 +24,50 @@ def hang_up() -> NoReturn:
     os._exit(128 + signal.SIGHUP)
 
 
+def suspend() -> None:
+    """Stop as Ctrl+Z does, unless there is no shell to come back from, as with `ssh -t host tutor`."""
+    if os.getpgrp() != os.getsid(0):
+        os.killpg(os.getpgrp(), signal.SIGTSTP)
+
+
 class SturdyDriver(LinuxDriver):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self._woken, self._wake = os.pipe()  # so that the reader can sleep, and still be told to stop
 
+    @property
+    def _is_reading(self) -> bool:
+        return self._key_thread is not None and self._key_thread.is_alive()
+
+    def write(self, data: str) -> None:
+        if not _UNWANTED.fullmatch(data):
+            super().write(data)
+
+    def start_application_mode(self) -> None:
+        if self._is_reading:  # a SIGCONT that followed no suspension
+            return
+        super().start_application_mode()  # type: ignore[no-untyped-call]
+        if self._is_reading and not is_bare_console():
+            self.write(BACKGROUND_QUERY)
+
+    def stop_application_mode(self) -> None:
+        if is_bare_console():  # it has no second screen, so the shell's prompt would land in our page
+            self.write(_CLEAR)
+        super().stop_application_mode()
+
     def run_input_thread(self) -> None:
-        parser, decode = XTermParser(), getincrementaldecoder("utf-8")("replace").decode
-        polls = 0
+        keyboard, decode = Keyboard(), getincrementaldecoder("utf-8")("replace").decode
         while True:
-            ready, _, _ = select.select([self.fileno, self._woken], [], [], _ESCAPE_POLL if polls else None)
+            ready, _, _ = select.select([self.fileno, self._woken], [], [], keyboard.patience)
             if self._woken in ready:
+                os.read(self._woken, 1)
                 return
-            polls = _POLLS_AFTER_INPUT if ready else polls - 1
-            text = decode(self._read()) if ready else ""
-            for event in [*(parser.feed(text) if text else ()), *parser.tick()]:
+            for event in keyboard.feed(decode(self._read())) if ready else keyboard.pause():
                 self.process_message(event)
 
     def disable_input(self) -> None:
-        os.write(self._wake, b".")
+        if self._is_reading:
+            os.write(self._wake, b".")
         super().disable_input()
 
     def _read(self) -> bytes:

@@ -1,8 +1,8 @@
 """What every screen shares: a title bar, a line of keys, scrolling, help and the way back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, TypeAlias
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -11,16 +11,25 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 from textual.screen import Screen
 
+from tutor.errors import TutorError
 from tutor.render import styles
 from tutor.render.console import READING_WIDTH, Terminal
 from tutor.render.layout import Spread
 from tutor.tui.sheet import Lines, Placed, Sheet, Window
 
+if TYPE_CHECKING:
+    from tutor.lab.opening import Opening
+    from tutor.quiz.session import Session
+    from tutor.quiz.walk import Walk
+
 SMALLEST = (50, 14)
+_TOO_SMALL = "This window is too small.\nPress p to go on in plain mode, or make it {} by {}. Ctrl+C quits."
 MARGIN = 2
 SCROLL_KEYS = "up, down, pgup, pgdn"
 
 Key = tuple[str, str]  # its name, and what it does
+Subject: TypeAlias = "Session | tuple[Session, Walk] | Opening"
+Trail: TypeAlias = Sequence[Subject]  # of the open pages, the first opened first
 
 terminal = cache(Terminal)
 
@@ -44,6 +53,15 @@ class Page(Screen[None], inherit_bindings=False):
         super().__init__()
         self.sheet, self.window = Sheet(), Window()
 
+    @property
+    def subject(self) -> "Subject | None":
+        """What plain mode would carry on with, in place of this page."""
+        return None
+
+    @property
+    def fits(self) -> bool:
+        return self.app.size.width >= SMALLEST[0] and self.app.size.height >= SMALLEST[1]
+
     def heading(self) -> tuple[Text, Text]:
         """The two ends of the title bar."""
         raise NotImplementedError
@@ -54,6 +72,28 @@ class Page(Screen[None], inherit_bindings=False):
 
     def body(self, area: Region) -> Iterable[Placed]:
         raise NotImplementedError
+
+    def guide(self) -> Sequence[Key]:
+        """What the help screen says."""
+        return self.GUIDE
+
+    def complain(self, error: TutorError) -> None:
+        """Take an error to show at the next redraw. A page that opens others has a place for one."""
+        raise error
+
+    async def open(self, make: "Callable[[], Page | None]", in_place: bool = False) -> None:
+        """Show the page that `make` gives, over this one or in its place; or else say here why not."""
+        try:
+            page = make()
+        except TutorError as error:
+            self.complain(error)
+            page = None
+        if page is None:
+            self.redraw()
+        elif in_place:
+            await self.app.switch_screen(page)
+        else:
+            await self.app.push_screen(page)
 
     def take(self, text: str) -> bool:
         """Take typed text, if this page has a box for it."""
@@ -70,9 +110,8 @@ class Page(Screen[None], inherit_bindings=False):
 
     def redraw(self) -> None:
         width, height = self.app.size
-        if width < SMALLEST[0] or height < SMALLEST[1]:
-            advice = f"This window is too small. Make it at least {SMALLEST[0]} by {SMALLEST[1]},"
-            blocks = [Placed(0, 0, self.lines(f"{advice} or press Ctrl+C and run: tutor --plain", width))]
+        if not self.fits:
+            blocks = [Placed(0, 0, self.lines(_TOO_SMALL.format(*SMALLEST), width))]
         else:
             blocks = [
                 Placed(1, 0, self.lines(Spread(*self.heading()), width - 2)),
@@ -94,7 +133,7 @@ class Page(Screen[None], inherit_bindings=False):
     async def action_help(self) -> None:
         from tutor.tui.help import HelpPage
 
-        await self.app.push_screen(HelpPage(self.GUIDE))
+        await self.app.push_screen(HelpPage(self.guide()))
 
     async def action_leave(self) -> None:
         if len(self.app.screen_stack) > 2:  # Textual's own blank screen lies under our first

@@ -2,11 +2,15 @@
 
 from typing import ClassVar
 
+from rich.cells import cell_len
+from rich.segment import Segment
 from textual.binding import Binding, BindingType
 from textual.geometry import Region
+from textual.strip import Strip
 from textual.widgets import Input
 
 from tutor.errors import printable
+from tutor.tui.page import terminal
 
 MAX_TYPED = 1001  # one past what the marker reads, so that a long paste is refused and never cut to fit
 
@@ -25,6 +29,13 @@ class ReplyBox(Input):
         """Leave the scrolling keys, Ctrl+C and the clipboard to the page and the terminal."""
         return not action.startswith(("scroll_", "page_")) and action not in ("copy", "cut", "paste")
 
+    def render_line(self, y: int) -> Strip:
+        """Where there is only ASCII, other characters show as `?`, which keeps the cursor in its place."""
+        line = super().render_line(y)
+        if terminal().is_ascii:
+            return Strip([Segment(_masked(text), style) for text, style, _ in line])
+        return line
+
     def place(self, region: Region | None) -> None:
         """Show the box there and give it the keys, or hide it."""
         self.display = region is not None
@@ -40,3 +51,7 @@ class ReplyBox(Input):
         if self.display and (room := MAX_TYPED - len(self.value) + len(self.selected_text)) > 0:
             self.replace(printable(text.strip("\r\n")[:room]).replace("\n", " "), *self.selection)
         return self.display
+
+
+def _masked(text: str) -> str:
+    return "".join(one if one.isascii() else "?" * cell_len(one) for one in text)
