@@ -1,10 +1,11 @@
 import subprocess
 import sys
 
-from tutor.course.catalog import BUILT_IN_FOLDER
+from tutor.course.catalog import BUILT_IN_FOLDER, open_course
 from tutor.engine.model import fit
 from tutor.files.read import read_table
 from tutor.quiz.practice import Practice
+from tutor.quiz.session import Session
 from tutor.tui.rounds import RoundsPage
 
 
@@ -45,7 +46,8 @@ async def test_what_is_due_is_counted_on_home_until_it_is_reviewed(at_home, exam
 async def test_no_generated_question_needs_scrolling_and_the_summary_leads_to_more(at_home, example, store):
     model = fit("survived ~ class * sex * age", read_table(BUILT_IN_FOLDER / "data" / "titanic.csv"))
     async with at_home(example) as learner:
-        await learner.app.push_screen(RoundsPage(walk := Practice(model, store, seed=0)))
+        walk = Practice(model, store, seed=0)
+        await learner.app.push_screen(RoundsPage(Session(open_course(), store), walk))
         await learner.pilot.pause()
         for _ in walk.steps:
             assert "The model is" in learner.screen or "How many" in learner.screen

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from tutor.course.outline import pieces, read_source, split_front_matter
 from tutor.course.source import Source
@@ -13,6 +14,9 @@ from tutor.errors import TutorError, suggest
 BUILT_IN = "built-in"
 BUILT_IN_FOLDER = (Path(__file__).parent.parent / "lessons").resolve()
 
+PLACEMENT, FINAL = "placement", "final"
+
+_NOT_LESSONS = ("readme", "glossary")
 _FRONT_KEYS = ("title", "summary", "minutes", "requires", "part")
 _QUESTION_ID = re.compile(r"^ *id *: *(\S+)$", re.MULTILINE | re.IGNORECASE)
 
@@ -36,6 +40,13 @@ class FrontMatter:
         return cls(texts["title"], texts.get("summary", ""), minutes, requires, texts.get("part", ""))
 
 
+class _Skim(NamedTuple):
+    front: FrontMatter
+    questions: tuple[str, ...] = ()
+    pages: tuple[str, ...] = ()
+    is_drawn: bool = False
+
+
 @dataclass(frozen=True)
 class Entry:
     """A lesson as the home screen knows it. One that is broken is listed all the same."""
@@ -55,22 +66,51 @@ class Entry:
 
     @property
     def front(self) -> FrontMatter:
-        return self._skimmed[0]
+        return self._skimmed.front
 
     @property
     def questions(self) -> tuple[str, ...]:
-        return self._skimmed[1]
+        return self._skimmed.questions
+
+    @property
+    def pages(self) -> tuple[str, ...]:
+        return self._skimmed.pages
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether it has questions, and data that can be drawn afresh."""
+        return self._skimmed.is_drawn
 
     @cached_property
-    def _skimmed(self) -> tuple[FrontMatter, tuple[str, ...]]:
+    def _skimmed(self) -> _Skim:
         try:
             front, body = split_front_matter(read_source(self.path, self.file))
-            blocks = (piece.body.text for piece in pieces(body) if piece.kind == "question")
-            return FrontMatter.parse(front), tuple(
-                m[1] for text in blocks if (m := _QUESTION_ID.search(text))
-            )
+            found = list(pieces(body))
+            ids = (_QUESTION_ID.search(piece.body.text) for piece in found if piece.kind == "question")
+            questions = tuple(match[1] for match in ids if match)
+            pages = tuple(piece.name for piece in found if piece.kind == "heading")
+            is_drawn = bool(questions) and any(piece.kind == "simulate" for piece in found)
+            return _Skim(FrontMatter.parse(front), questions, pages, is_drawn)
         except TutorError as error:
-            return FrontMatter(self.id, f"This lesson has a problem: {error.message}."), ()
+            return _Skim(FrontMatter(self.id, f"This lesson has a problem: {error.message}."))
+
+
+_QUIZZES = {
+    PLACEMENT: FrontMatter(
+        "Placement quiz", "Met some of this before? A few questions find the lesson to start from.", 5
+    ),
+    FINAL: FrontMatter(
+        "Final quiz", "The whole course on new numbers, with no hints. It ends in a report by concept.", 30
+    ),
+}
+
+
+class QuizEntry(Entry):
+    """A quiz is listed and opened like a lesson. It has no file, since it asks the lessons' questions."""
+
+    @cached_property
+    def _skimmed(self) -> _Skim:
+        return _Skim(_QUIZZES[self.id])
 
 
 @dataclass(frozen=True)
@@ -80,27 +120,51 @@ class Course:
     key: str
     folder: Path
     entries: tuple[Entry, ...]
+    is_whole: bool = True  # and not one lesson of a folder
 
     @property
     def title(self) -> str:
         return "Regression with categorical predictors" if self.key == BUILT_IN else Path(self.key).name
 
+    @property
+    def stops(self) -> tuple[Entry, ...]:
+        """The lessons, between the two quizzes."""
+        return tuple(filter(None, (self.quiz(PLACEMENT), *self.entries, self.quiz(FINAL))))
+
+    @cached_property
+    def glossary(self) -> Entry | None:
+        paths = (path for path in self.folder.glob("*.md") if path.stem.lower() == "glossary")
+        return next((Entry(self.key, path) for path in paths), None)
+
     def entry(self, lesson: str) -> Entry:
         for entry in self.entries:
             if lesson.lower() in (entry.id.lower(), entry.path.stem.lower()):
                 return entry
-        raise TutorError(
-            f'there is no lesson "{lesson}"', suggest(lesson, [e.id for e in self.entries], "lessons")
-        )
+        if quiz := self.quiz(lesson.lower()):
+            return quiz
+        names = [entry.id for entry in self.stops]
+        raise TutorError(f'there is no lesson "{lesson}"', suggest(lesson, names, "lessons"))
+
+    def quiz(self, name: str) -> Entry | None:
+        """A course has its quizzes if two lessons draw numbers. A lesson of the same id takes one's place."""
+        if name not in _QUIZZES or any(entry.id.lower() == name for entry in self.entries):
+            return None
+        drawn = (entry for entry in self.entries if entry.is_drawn)
+        return QuizEntry(self.key, self.folder / name) if next(drawn, None) and next(drawn, None) else None
+
+    def number(self, entry: Entry) -> int:
+        return self.entries.index(entry) + 1
 
     def after(self, entry: Entry) -> Entry | None:
         later = self.entries[self.entries.index(entry) + 1 :] if entry in self.entries else ()
-        return later[0] if later else None
+        return later[0] if later else self.quiz(FINAL) if entry in self.entries else None
 
 
 def open_course(folder: Path = BUILT_IN_FOLDER) -> Course:
     key = _key_of(folder)
-    paths = [path for path in folder.glob("*.md") if path.stem.lower() != "readme" and path.name[0] != "."]
+    paths = [
+        path for path in folder.glob("*.md") if path.stem.lower() not in _NOT_LESSONS and path.name[0] != "."
+    ]
     if not paths:
         raise TutorError("there are no lessons in this folder", "A lesson is a .md file.", file=str(folder))
     return Course(key, folder, tuple(Entry(key, path) for path in sorted(paths, key=_in_number_order)))
@@ -113,7 +177,7 @@ def locate(target: str | None) -> tuple[Course, Entry | None]:
     path = Path(target)
     if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
         entry = Entry(_key_of(path.parent), path)
-        return Course(entry.course, path.parent, (entry,)), entry
+        return Course(entry.course, path.parent, (entry,), is_whole=False), entry
     if os.path.isdir(path):  # noqa: PTH112
         return open_course(path), None
     if path.suffix or len(path.parts) > 1:

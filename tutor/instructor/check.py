@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from tutor.course.catalog import Course, Entry
+from tutor.course.glossary import read_glossary
 from tutor.course.lesson import Lesson, read_lesson
 from tutor.course.question import Question
 from tutor.course.simulation import Simulation
@@ -57,6 +58,9 @@ def check_course(course: Course, only: Entry | None, draws: int) -> Report:
         report.problems += problems
         for seed in range(draws):
             _check_draw(lesson, seed, report)
+    if not only:
+        with report.noting(None):
+            read_glossary(course)
     return report
 
 

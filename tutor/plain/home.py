@@ -28,13 +28,13 @@ def _home(session: Session, terminal: Dialogue) -> None:
     while True:
         overview = session.overview()
         if not is_listed:
-            terminal.say(Text(session.course.title, styles.HEADING), "", *listing(overview), "")
+            terminal.say(Text(session.course.title, styles.HEADING), "", *listing(overview.stops), "")
         current = overview.current
         if any(standing.started for standing in overview.standings) and (known := session.mastery()).due:
             terminal.say(f"{known.outlook} Type practice to begin.")
         terminal.say(
             f"Press Enter to {'continue' if current.started else 'start'} {current.entry.id}.",
-            "Or type a lesson's id, restart and an id, practice, lab, progress or quit.",
+            "Or type an id, restart ID, practice, lab, progress, glossary, search or quit.",
         )
         line = terminal.ask()
         is_listed = True
@@ -50,6 +50,8 @@ def _home(session: Session, terminal: Dialogue) -> None:
                     practise(session, session.review(), terminal)
                 case ["lab"]:
                     _lab(session, terminal)
+                case ["glossary" | "search" as word, *query]:
+                    is_listed = not _look_up(session, terminal, word, "".join(query))
                 case ["help" | "?" | "home"]:
                     is_listed = False
                 case words:
@@ -71,7 +73,18 @@ def _lab(session: Session, terminal: Dialogue) -> None:
     PlainLab(terminal).run(choose_data(session.course.folder))
 
 
+def _look_up(session: Session, terminal: Dialogue, word: str, query: str) -> bool:
+    """True if it led into a lesson."""
+    from tutor.plain.lookup import look_up
+
+    if place := look_up(session.index, terminal, word, query):
+        from tutor.plain.walk import PlainWalk
+
+        PlainWalk(session, session.open_at(place), terminal).run()
+    return place is not None
+
+
 def _learn(session: Session, entry: Entry, terminal: Dialogue, restart: bool = False) -> None:
     from tutor.plain.walk import PlainWalk
 
-    PlainWalk(session.open(entry, restart), terminal).run()
+    PlainWalk(session, session.open(entry, restart), terminal).run()

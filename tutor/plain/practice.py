@@ -16,6 +16,6 @@ def run(session: Session, rounds: Rounds | None) -> None:
 
 def practise(session: Session, rounds: Rounds | None, terminal: Dialogue) -> None:
     if rounds:
-        PlainWalk(rounds, terminal).run()
+        PlainWalk(session, rounds, terminal).run()
     else:
         terminal.say(nothing_to_review(session.overview()))

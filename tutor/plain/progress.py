@@ -17,7 +17,7 @@ from tutor.render.overview import listing
 def show_progress(session: Session, terminal: Terminal) -> None:
     overview, known = session.overview(), session.mastery()
     points = Group(
-        Text(f"{overview.earned} of {overview.possible} points", styles.HEADING), *listing(overview)
+        Text(f"{overview.earned} of {overview.possible} points", styles.HEADING), *listing(overview.standings)
     )
     terminal.say(spaced([points, *mastery_report(known, in_words=True), known.outlook]))
 

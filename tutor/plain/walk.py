@@ -2,29 +2,22 @@
 
 from rich.text import Text
 
+from tutor.errors import TutorError
 from tutor.plain.line import Dialogue
 from tutor.quiz.feedback import Feedback
+from tutor.quiz.lesson_walk import LessonWalk
+from tutor.quiz.session import Session
 from tutor.quiz.steps import Summary, View
 from tutor.quiz.walk import Walk
 from tutor.render import dialogue, styles
-from tutor.render.layout import spaced
-
-HELP = """Type your answer, or one of these words:
-  hint      a nudge, at no cost
-  solution  the answer, worked out; it earns no point
-  skip      leave this question for later
-  again     the same question with new numbers
-  lab       try this model in the lab; it counts as a hint
-  back      the step before
-  home      leave this lesson
-  quit      stop; your place is kept"""
+from tutor.render.layout import Hanging, problem, spaced
 
 
 class PlainWalk:
     """With piped input there is no pause between pages, so only questions read a line."""
 
-    def __init__(self, walk: Walk, terminal: Dialogue) -> None:
-        self._walk, self._terminal = walk, terminal
+    def __init__(self, session: Session, walk: Walk, terminal: Dialogue) -> None:
+        self._session, self._walk, self._terminal = session, walk, terminal
         self._heading = ""
 
     def run(self) -> None:
@@ -55,13 +48,19 @@ class PlainWalk:
             line = (
                 terminal.ask("> " if is_question else "[Enter] ") if is_question or terminal.is_live else ""
             )
-            if line.lower() == "home" or (isinstance(view, Summary) and not line and not walk.goes_on):
+            word, query = walk.word_in(line)
+            if word == "home" or (isinstance(view, Summary) and not line and not walk.goes_on):
                 return False
-            if line.lower() in ("help", "?"):
-                terminal.say(HELP)
-            elif line.lower() == "lab":
+            if word == "help":
+                self._help()
+            elif word and word not in walk.WORDS:
+                self._tell(walk.refusal(word))
+            elif word == "lab":
                 self._visit_lab()
-            elif line.lower() == "back" and not terminal.is_live:
+            elif word in ("glossary", "search"):
+                if self._look_up(word, query):
+                    return True
+            elif word == "back" and not terminal.is_live:
                 walk.back_to_question()
                 return True
             elif said := walk.submit(line):
@@ -71,6 +70,28 @@ class PlainWalk:
                     return True
             else:
                 return True
+
+    def _help(self) -> None:
+        rows = (Hanging(Text(f"  {word:<10}"), does) for word, does in self._walk.WORDS.items())
+        self._terminal.say("Type your answer, or one of these words:", *rows)
+
+    def _look_up(self, word: str, query: str) -> bool:
+        """True if a page was opened, so that the step must be shown afresh."""
+        from tutor.plain.lookup import look_up
+
+        walk, terminal = self._walk, self._terminal
+        try:
+            if not (place := look_up(self._session.index, terminal, word, query)):
+                return False
+            if isinstance(walk, LessonWalk) and walk.entry == place.entry:
+                walk.turn_to(place.line)
+            else:
+                terminal.say(f"Type home to return to {walk.title}.", "")
+                PlainWalk(self._session, self._session.open_at(place, is_visit=True), terminal).run()
+        except TutorError as error:
+            terminal.say(problem(error))
+        self._heading = ""
+        return True
 
     def _visit_lab(self) -> None:
         from tutor.lab.opening import from_lesson

@@ -17,6 +17,9 @@ MAX_REPLY = 1000
 
 
 class Exercise:
+    ADVICE = "Or type hint, or skip."
+    AFTER_A_MISS = " Try again, or ask for a hint."
+
     def __init__(
         self, question: Question, dealer: Dealer, run: str, recorder: Recorder, hints: int = 0
     ) -> None:
@@ -30,7 +33,9 @@ class Exercise:
         self.problem = dealer.problem(question)
         if replies := [a.reply for a in self._past() if a.draw == self._draw and a.reply]:
             self.problem = self.problem.resumed(replies[-1])
-        self.closed_by = next((a for a in self._past() if a.draw == self._draw and a.verdict.closes), None)
+        self.closed_by = next(
+            (a for a in self._past() if a.draw == self._draw and self.closes(a.verdict)), None
+        )
 
     @property
     def can_redraw(self) -> bool:
@@ -42,7 +47,7 @@ class Exercise:
                 TutorError("That is too long", f"A reply has at most {MAX_REPLY:,} characters.")
             )
         if not reply:
-            return not_marked(TutorError(f"Type {self.problem.prompt.instruction}", "Or type hint, or skip."))
+            return not_marked(TutorError(f"Type {self.problem.prompt.instruction}", self.ADVICE))
         reply = printable(reply)
         try:
             mark = self.problem.mark(reply)
@@ -56,7 +61,7 @@ class Exercise:
             self._record(verdict, mark.record or reply)
         else:
             mark = self.problem.carried(reply, self._earlier_misses()) or mark
-            said = Feedback(Tone.WRONG, "Not yet.", mark.message or _no_diagnosis(reply))
+            said = Feedback(Tone.WRONG, "Not yet.", mark.message or self._no_diagnosis(reply))
             self._record(Verdict.WRONG, mark.record or reply, mark.mistake)
         if mark.rest is None:
             return said
@@ -91,6 +96,12 @@ class Exercise:
     def has_tried(self, problem: Problem) -> bool:
         """Whether the learner has already answered, or been shown, this question with that key."""
         return any(a.key == problem.key and a.verdict is not Verdict.SKIPPED for a in self._past())
+
+    def closes(self, verdict: Verdict) -> bool:
+        return verdict.closes
+
+    def _no_diagnosis(self, reply: str) -> Passage:
+        return verbatim(f"{reply if len(reply) <= 20 else 'That'} is not it.{self.AFTER_A_MISS}")
 
     def _draw_of(self, question: Question) -> str:
         return "/".join([self._run, *(str(draw.round) for draw in self._dealer.draws_of(question).values())])
@@ -128,9 +139,5 @@ class Exercise:
         )
         tables = {name: json.loads(draw.table) for name, draw in self._draws.items()}
         self._recorder.record(attempt, json.dumps(tables))
-        if verdict.closes:
+        if self.closes(verdict):
             self.closed_by = self.closed_by or attempt
-
-
-def _no_diagnosis(reply: str) -> Passage:
-    return verbatim(f"{reply if len(reply) <= 20 else 'That'} is not it. Try again, or ask for a hint.")

@@ -1,6 +1,5 @@
 """A walk through one lesson, which resumes at the same step with the same numbers."""
 
-import os
 from contextlib import suppress
 from dataclasses import replace
 
@@ -21,12 +20,11 @@ class LessonWalk(Walk):
     ) -> None:
         """A restart begins at page one with new draws, which a seed makes the same for everyone."""
         lesson = load_lesson(entry)
-        self.entry = entry
+        self.entry, self.is_visit = entry, False
         self._kept: Bookmark | None = None
         start = recorder.bookmark(entry.course, entry.id)
         if start is None or restart:
-            seed = int.from_bytes(os.urandom(4)) if seed is None else seed
-            start = Bookmark(entry.course, entry.id, run=os.urandom(6).hex(), seed=seed)
+            start = Bookmark.fresh(entry.course, entry.id, seed)
         self._bookmark = start
         self._dealer = Dealer(lesson, start.seed, start.draws)
         super().__init__(lesson.front.title, list(lesson_steps(self._dealer)), recorder, start.run)
@@ -38,12 +36,20 @@ class LessonWalk(Walk):
             self._hints[start.step] = start.hints
             self._move_past_an_answer()
 
+    def turn_to(self, line: int) -> None:
+        """Go to the step that shows this line of the lesson's file, or else to the next one below it."""
+        starts = ((step.question or step.text[-1]).source.line for step in self.steps)
+        self.go_to(next((at for at, start in enumerate(starts) if start >= line), len(self.steps) - 1))
+
     def _move_past_an_answer(self) -> None:
         with suppress(TutorError):  # the view will raise it again, where it can be shown
             if self.exercise and not self.is_open:
                 self.go_to(self.position + 1)
 
     def _keep(self) -> None:
+        if self.is_visit:
+            self._keep_numbers()
+            return
         anchor = self.step.anchor if self.step else _END
         self._bookmark = replace(
             self._bookmark,
@@ -56,3 +62,9 @@ class LessonWalk(Walk):
         if self._bookmark != self._kept:
             self._recorder.keep(self._bookmark)
             self._kept = self._bookmark
+
+    def _keep_numbers(self) -> None:
+        """A visit from another lesson leaves the learner's place in this one alone."""
+        if self._dealer.draws != self._bookmark.draws:
+            self._bookmark = replace(self._bookmark, draws=dict(self._dealer.draws))
+            self._recorder.keep(self._bookmark)

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from fsrs import Card, Rating, Scheduler
 
-from tutor.course.catalog import Course
+from tutor.course.catalog import PLACEMENT, Course
 from tutor.quiz.records import OWN_DATA, Attempt, Recorder, Verdict
 
 MEMORY = 60  # attempts at each concept that count; so a long history is as quick as a short one
@@ -75,6 +75,8 @@ class Mastery:
 def mastery(course: Course, recorder: Recorder, now: datetime | None = None) -> Mastery:
     now = now or datetime.now(UTC)
     attempts = [*recorder.latest(course.key, MEMORY), *recorder.latest(OWN_DATA, MEMORY)]
+    # The placement quiz asks what has not been taught, so a miss there is nothing forgotten.
+    attempts = [attempt for attempt in attempts if not attempt.lesson.startswith(f"{PLACEMENT}/")]
     attempts.sort(key=attrgetter("time"))
     # An author may refile a question, so it belongs to the concept under which it was last asked.
     filed = {(a.course, a.lesson, a.question): a.concept for a in attempts}

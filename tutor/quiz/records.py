@@ -1,5 +1,6 @@
 """What is kept of a learner's work, and the interface of whatever keeps it."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -53,7 +54,10 @@ class Draw(NamedTuple):
 
 @dataclass(frozen=True)
 class Bookmark:
-    """Where a learner is in a lesson, and with which numbers. A restart begins a new `run`."""
+    """Where a learner is in a lesson, and with which numbers. A restart begins a new `run`.
+
+    The `step` of a finished placement quiz is the lesson that it suggests.
+    """
 
     course: str
     lesson: str
@@ -64,6 +68,12 @@ class Bookmark:
     hints: int = 0
     finished: bool = False
     draws: Mapping[str, Draw] = field(default_factory=dict)
+
+    @classmethod
+    def fresh(cls, course: str, lesson: str, seed: int | None = None) -> "Bookmark":
+        return cls(
+            course, lesson, os.urandom(6).hex(), int.from_bytes(os.urandom(4)) if seed is None else seed
+        )
 
 
 class Recorder(Protocol):

@@ -7,15 +7,13 @@ from random import Random
 from typing import NamedTuple
 
 from tutor.course.catalog import Course
-from tutor.course.expression import Template
 from tutor.course.lesson import Lesson, read_lesson
 from tutor.course.question import Question
-from tutor.course.source import Source
 from tutor.quiz.dealer import Dealer
 from tutor.quiz.mastery import Concept, Mastery, mastery
 from tutor.quiz.records import Recorder
 from tutor.quiz.rounds import Rounds
-from tutor.quiz.steps import Step, Summary, View
+from tutor.quiz.steps import Step, Summary, View, notice
 
 ROUND = 8
 EARLY_ROUND = 4
@@ -74,8 +72,8 @@ class Review(Rounds):
                 self._asked[concept.name] += 1
         steps = [_step(pick, random) for pick in _mixed(picks)]
         if steps and not known.due and not self.steps:
-            notice = f"{known.outlook}\n\nYou can practise all the same. These are your weakest concepts."
-            steps.insert(0, Step("", "", steps[0].dealer, (Template(notice, (), Source(notice, "", 1)),)))
+            text = f"{known.outlook}\n\nYou can practise all the same. These are your weakest concepts."
+            steps.insert(0, notice(text, steps[0].dealer))
         return steps
 
     def _offers(self, concept: Concept, known: Mastery, random: Random) -> Iterator[_Pick]:

@@ -2,7 +2,9 @@
 
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import ClassVar
 
 from tutor.quiz.feedback import Feedback, note
 from tutor.quiz.mastery import first_tries
@@ -13,6 +15,16 @@ from tutor.quiz.walk import Walk
 
 class Rounds(Walk, ABC):
     """It keeps no bookmark, and its summary is of this round alone."""
+
+    WORDS: ClassVar[Mapping[str, str]] = {
+        **Walk.WORDS,
+        "hint": "A nudge. It brings the concept's next review forward.",
+        "solution": "The answer, worked out. It counts as a miss.",
+        "again": "Another question like this one.",
+        "skip": "Pass over the question. That earns nothing.",
+        "home": "Leave.",
+        "quit": "Stop. Your answers are saved as you go.",
+    }
 
     def __init__(self, title: str, recorder: Recorder, seed: int | None) -> None:
         super().__init__(title, [], recorder, run="")

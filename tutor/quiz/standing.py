@@ -1,33 +1,58 @@
 """How far a learner has come in a course."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from tutor.course.catalog import Course, Entry
+from tutor.course.catalog import FINAL, PLACEMENT, Course, Entry, QuizEntry
 from tutor.quiz.records import Recorder
 
 
 @dataclass(frozen=True)
 class Standing:
+    """`is_known` if the placement quiz suggested a start beyond it."""
+
     entry: Entry
     earned: int
+    possible: int
     started: bool
     finished: bool
+    is_known: bool = False
 
     @property
-    def possible(self) -> int:
-        return len(self.entry.questions)
+    def is_quiz(self) -> bool:
+        return isinstance(self.entry, QuizEntry)
+
+    @property
+    def is_done(self) -> bool:
+        return self.finished or self.is_known
 
     @property
     def state(self) -> str:
-        return "finished" if self.finished else "started" if self.started else "new"
+        return (
+            "finished"
+            if self.finished
+            else "started"
+            if self.started
+            else "known"
+            if self.is_known
+            else "new"
+        )
 
 
 @dataclass(frozen=True)
 class Overview:
-    """`current` is where "continue" leads."""
+    """`stops` are the lessons between the two quizzes. `current` is where "continue" leads."""
 
-    standings: tuple[Standing, ...]
+    stops: tuple[Standing, ...]
     current: Standing
+
+    @property
+    def standings(self) -> tuple[Standing, ...]:
+        """Of the lessons alone."""
+        return tuple(stop for stop in self.stops if not stop.is_quiz)
+
+    @property
+    def is_new(self) -> bool:
+        return not any(stop.started for stop in self.stops)
 
     @property
     def earned(self) -> int:
@@ -37,24 +62,33 @@ class Overview:
     def possible(self) -> int:
         return sum(standing.possible for standing in self.standings)
 
-    def unmet(self, standing: Standing) -> list[Entry]:
-        """The lessons that this one builds on and that are not finished. They guide, and never lock."""
-        requires = standing.entry.front.requires
-        return [other.entry for other in self.standings if other.entry.id in requires and not other.finished]
+    def required(self, standing: Standing) -> list[Standing]:
+        """The lessons that this one builds on. They guide, and never lock."""
+        return [other for other in self.standings if other.entry.id in standing.entry.front.requires]
 
 
 def overview(course: Course, recorder: Recorder) -> Overview:
     earned, visited = recorder.earned(course.key), recorder.visited(course.key)
-    standings = tuple(
+    places = {entry.id: index for index, entry in enumerate(course.stops)}
+    placed = recorder.bookmark(course.key, PLACEMENT) if visited.get(PLACEMENT) else None
+    start = places.get(placed.step, 0) if placed and course.quiz(PLACEMENT) else 0
+    stops = [
         Standing(
             entry,
             earned=sum((entry.id, question) in earned for question in entry.questions),
+            possible=len(entry.questions),
             started=entry.id in visited,
             finished=visited.get(entry.id, False),
+            is_known=index < start,
         )
-        for entry in course.entries
-    )
-    places = {standing.entry.id: index for index, standing in enumerate(standings)}
-    latest = next((places[lesson] for lesson in reversed(list(visited)) if lesson in places), 0)
-    onward = standings[latest:] + standings[:latest]
-    return Overview(standings, next((one for one in onward if not one.finished), standings[latest]))
+        for index, entry in enumerate(course.stops)
+    ]
+    if stops[-1].is_quiz and stops[-1].finished and (sitting := recorder.bookmark(course.key, FINAL)):
+        rights = [attempt.verdict.is_right for attempt in recorder.attempts(course.key, run=sitting.run)]
+        stops[-1] = replace(stops[-1], earned=sum(rights), possible=len(rights))
+    first = int(stops[0].is_quiz)  # the placement quiz is offered, and never pressed
+    latest = next((places[name] for name in reversed(list(visited)) if name in places), first)
+    if start and not latest:
+        return Overview(tuple(stops), stops[start])
+    onward = (one for one in stops[latest + 1 :] + stops[first:latest] if not one.is_done)
+    return Overview(tuple(stops), next(onward, stops[latest]) if stops[latest].finished else stops[latest])

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
+from tutor.course.catalog import Entry
 from tutor.course.expression import Template
 from tutor.course.question import Question
 from tutor.course.scope import Content
+from tutor.course.source import Source
 from tutor.quiz.dealer import Dealer
 from tutor.quiz.problem import Prompt
 from tutor.quiz.records import Attempt, Verdict
@@ -86,6 +88,31 @@ class Summary:
     @property
     def earned(self) -> int:
         return sum(result.outcome is Outcome.EARNED for result in self.results)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One question of a quiz. `number` is its lesson's place in the course."""
+
+    concept: str
+    entry: Entry
+    number: int
+    is_right: bool
+
+
+@dataclass(frozen=True)
+class Report(Summary):
+    """The summary of a quiz. `for_misses` heads the lessons in which something was missed."""
+
+    heading: str = "Report"
+    findings: tuple[Finding, ...] = ()
+    conclusion: str = ""
+    for_misses: str = ""
+
+
+def notice(markdown: str, dealer: Dealer) -> Step:
+    """A step of our own words."""
+    return Step("", "", dealer, (Template(markdown, (), Source(markdown, "", 1)),))
 
 
 def lesson_steps(dealer: Dealer) -> Iterator[Step]:

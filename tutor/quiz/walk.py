@@ -1,9 +1,11 @@
 """The one state machine that takes a learner through steps. Front ends only drive it and show it."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import ClassVar
 
 from tutor.course.invitation import Invitation
+from tutor.course.question import Question
 from tutor.course.scope import Content
 from tutor.quiz.exercise import Exercise
 from tutor.quiz.feedback import Feedback, note
@@ -18,6 +20,20 @@ class Walk:
     A move returns what the tutor says to it, or None if it led to a new view. Any call may raise TutorError,
     for a fault in the lesson or a store that cannot be written.
     """
+
+    # What can be typed in place of a reply, in every front end. Those not in `commands` open a screen.
+    WORDS: ClassVar[Mapping[str, str]] = {
+        "hint": "A nudge. Hints cost nothing.",
+        "solution": "The answer, worked out. It earns no point.",
+        "again": "The same question with new numbers, and a new first try.",
+        "lab": "Try this model in the lab. At an open question it counts as a hint.",
+        "skip": "Leave the question for later.",
+        "glossary": "What a term means: glossary baseline.",
+        "search": "Find a page of the course: search dummy trap.",
+        "back": "The step before.",
+        "home": "The list of lessons.",
+        "quit": "Stop. Your place and your numbers are kept.",
+    }
 
     def __init__(self, title: str, steps: Sequence[Step], recorder: Recorder, run: str) -> None:
         self.title, self.steps, self.position = title, steps, 0
@@ -38,6 +54,10 @@ class Walk:
         return False
 
     @property
+    def progress(self) -> str:
+        return f"{min(self.position + 1, len(self.steps))}/{len(self.steps)}"
+
+    @property
     def step(self) -> Step | None:
         return self.steps[self.position] if self.position < len(self.steps) else None
 
@@ -45,8 +65,7 @@ class Walk:
     def exercise(self) -> Exercise | None:
         step = self.step
         if self._exercise is None and step and step.question:
-            hints = self._hints.get(step.anchor, 0)
-            self._exercise = Exercise(step.question, step.dealer, self._run, self._recorder, hints)
+            self._exercise = self._exercise_at(step, step.question)
         return self._exercise
 
     @property
@@ -80,6 +99,20 @@ class Walk:
             given = step.dealer.problem(step.question).prompt.given if step.question else ()
             return (*step.content(step.text), *given)
         return ()
+
+    def word_in(self, text: str) -> tuple[str, str]:
+        """The word that a typed line gives, and what follows it; both empty if it is a reply."""
+        word, _, rest = text.strip().partition(" ")
+        word = "help" if word == "?" else word.lower()
+        if rest and word in ("glossary", "search"):
+            # A formula or a choice may start with the same word.
+            is_reply = "~" in rest or (self.exercise and self.exercise.problem.prompt.picks(text))
+            return ("", "") if is_reply else (word, rest.strip())
+        return (word, "") if not rest and word in (*Walk.WORDS, "help") else ("", "")
+
+    def refusal(self, word: str) -> Feedback:
+        """What to say to a word that is not among this walk's `WORDS`."""
+        return note(f"There is no {word} here.")
 
     def submit(self, text: str) -> Feedback | None:
         """A typed line: a command word, a reply, or nothing, to go on."""
@@ -160,11 +193,14 @@ class Walk:
         )
         return Summary(tuple(results), tuple(mistakes.most_common()))
 
+    def _exercise_at(self, step: Step, question: Question) -> Exercise:
+        return Exercise(question, step.dealer, self._run, self._recorder, self._hints.get(step.anchor, 0))
+
     def _first_to_retry(self) -> int | None:
         for position, outcome in self.outcomes().items():
             step = self.steps[position]
             if outcome is not Outcome.EARNED and step.question:
-                exercise = Exercise(step.question, step.dealer, self._run, self._recorder)
+                exercise = self._exercise_at(step, step.question)
                 is_numeric = step.question.answer or step.question.fill
                 if not exercise.has_tried(exercise.problem) or (exercise.can_redraw and is_numeric):
                     return position

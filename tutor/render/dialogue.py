@@ -12,10 +12,11 @@ from tutor.course.invitation import Invitation
 from tutor.course.passage import Passage
 from tutor.course.scope import Content
 from tutor.quiz.feedback import Feedback, Tone
-from tutor.quiz.steps import Outcome, Summary
+from tutor.quiz.steps import Outcome, Report, Summary
 from tutor.render import styles
 from tutor.render.layout import Hanging, Spread, meter, spaced
 from tutor.render.prose import prose
+from tutor.render.report import report
 
 _TONES = {
     Tone.CORRECT: ("✓ ", styles.GOOD),
@@ -86,10 +87,22 @@ def feedback(said: Feedback, symbol: bool = True) -> RenderableType:
 
 
 def summary(done: Summary) -> RenderableType:
-    possible = len(done.results)
-    if not possible:
+    if not done.results:
         return Text("That is the end. There were no questions.")
-    score = Text.assemble(
+    parts = list(report(done) if isinstance(done, Report) else _results(done))
+    if done.mistakes:
+        counted = (
+            in_words(name) + (f" ({count} times)" if count > 1 else "") for name, count in done.mistakes
+        )
+        parts.append(Text.assemble(("Watch for: ", styles.STRONG), "; ".join(counted), "."))
+    if done.closing:
+        parts.append(Text(done.closing))
+    return spaced(parts)
+
+
+def _results(done: Summary) -> Iterator[RenderableType]:
+    possible = len(done.results)
+    yield Text.assemble(
         (f"{done.earned} of {possible} {done.unit}", styles.STRONG), "  ", meter(done.earned, possible, 20)
     )
     rows: list[RenderableType] = []
@@ -99,15 +112,7 @@ def summary(done: Summary) -> RenderableType:
             (mark, style), " ", in_words(result.question), ("  " + result.heading, styles.MUTED)
         )
         rows.append(Spread(left, Text(result.outcome.value, style + Style(bold=False))))
-    parts: list[RenderableType] = [score, Group(*rows)]
-    if done.mistakes:
-        counted = (
-            in_words(name) + (f" ({count} times)" if count > 1 else "") for name, count in done.mistakes
-        )
-        parts.append(Text.assemble(("Watch for: ", styles.STRONG), "; ".join(counted), "."))
-    if done.closing:
-        parts.append(Text(done.closing))
-    return spaced(parts)
+    yield Group(*rows)
 
 
 def in_words(name: str) -> str:

@@ -28,7 +28,7 @@ class ProgressPage(Page):
         ("secure", "For three weeks or more."),
         ("mastered", "For two months or more."),
         ("", ""),
-        ("", "A dash marks a concept met only in your own data. Review asks it once a lesson has."),
+        ("", "A dash marks a concept that no lesson has asked you yet. Review waits until one has."),
     )
 
     def __init__(self, overview: Overview, known: Mastery) -> None:

@@ -7,33 +7,21 @@ from tutor.quiz.session import Session
 from tutor.render.overview import nothing_to_review
 from tutor.tui.app import show
 from tutor.tui.home import HomePage
-from tutor.tui.page import Key
+from tutor.tui.page import Key, Trail
 from tutor.tui.walk import WalkPage
-
-_REWORDED = {
-    "f2  hint": "A nudge. It brings the concept's next review forward.",
-    "f3  solution": "The answer, worked out. It counts as a miss.",
-    "f4  again": "Another question like this one.",
-    "f6  skip": "Pass over the question. That earns nothing.",
-    "f9  home": "Leave. On the summary, q does it too.",
-    "ctrl+c  quit": "Stop. Your answers are saved as you go.",
-}
 
 
 class RoundsPage(WalkPage):
-    GUIDE = tuple((key, _REWORDED.get(key, text)) for key, text in WalkPage.GUIDE)
-
-    def __init__(self, walk: Rounds) -> None:
-        super().__init__(walk)
+    def __init__(self, session: Session, walk: Rounds) -> None:
+        super().__init__(session, walk)
         self._rounds = walk
 
-    def keys(self) -> Sequence[Key]:
-        way_out = "home" if len(self.app.screen_stack) > 2 else "quit"
-        if self.walk.step:
-            keys = super().keys()
-            return [(key, way_out if does == "home" else does) for key, does in keys]
-        onward = [("enter", "next round")] if self.walk.goes_on else [("enter", "finish"), ("a", "more")]
-        return [*onward, ("esc", "back"), ("q", way_out)]
+    @property
+    def way_out(self) -> str:
+        return "home" if len(self.app.screen_stack) > 2 else "quit"
+
+    def summary_keys(self) -> Sequence[Key]:
+        return [("enter", "next round")] if self.walk.goes_on else [("enter", "finish"), ("a", "more")]
 
     async def finish(self) -> None:
         if self.walk.goes_on:
@@ -42,10 +30,9 @@ class RoundsPage(WalkPage):
             await super().finish()
 
 
-def run(session: Session, rounds: Rounds | None) -> None:
+def run(session: Session, rounds: Rounds | None) -> Trail:
     """With nothing to ask, the home screen says why, and offers a lesson."""
     if rounds:
-        show(RoundsPage(rounds))
-    else:
-        overview = session.overview()
-        show(HomePage(session, overview, nothing_to_review(overview)))
+        return show(RoundsPage(session, rounds))
+    overview = session.overview()
+    return show(HomePage(session, overview, nothing_to_review(overview)))

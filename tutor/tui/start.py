@@ -3,15 +3,15 @@
 from tutor.course.catalog import Entry
 from tutor.quiz.session import Session
 from tutor.tui.app import show
+from tutor.tui.page import Trail
 
 
-def run(session: Session, entry: Entry | None) -> None:
+def run(session: Session, entry: Entry | None) -> Trail:
     """A broken lesson or store is reported here, before the screen is taken over."""
     if entry:
-        from tutor.tui.lesson import LessonPage
+        from tutor.tui.lesson import page_for
 
-        show(LessonPage(session, session.open(entry)))
-    else:
-        from tutor.tui.home import HomePage
+        return show(page_for(session, entry))
+    from tutor.tui.home import HomePage
 
-        show(HomePage(session, session.overview()))
+    return show(HomePage(session, session.overview()))

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from itertools import groupby
 from string import ascii_lowercase
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.console import Group
 from rich.text import Text
@@ -14,14 +13,19 @@ from textual.geometry import Region
 
 from tutor.errors import TutorError
 from tutor.quiz.feedback import Feedback, Tone, not_marked, note
+from tutor.quiz.session import Session
 from tutor.quiz.steps import Outcome, Summary
 from tutor.quiz.walk import Walk
-from tutor.render import dialogue, layout, styles
+from tutor.render import dialogue, styles
 from tutor.tui.page import Key, Page, terminal
 from tutor.tui.reply_box import ReplyBox
 from tutor.tui.sheet import Placed
 from tutor.tui.step_view import Shown, StepView
-from tutor.tui.walk_layout import columns
+from tutor.tui.walk_keys import WORD_KEYS, guide, step_keys
+from tutor.tui.walk_layout import columns, contents
+
+if TYPE_CHECKING:
+    from tutor.course.search import Place
 
 _MOST_DOTS = 20
 _PAUSE = 0.15  # seconds after a page turn, by when it has been painted
@@ -34,37 +38,19 @@ class WalkPage(Page):
         Binding("escape,left", "back"),
         Binding("up", "arrow(-1)"),
         Binding("down", "arrow(1)"),
-        Binding("f2", "command('hint')"),
-        Binding("f3", "command('solution')"),
-        Binding("f4,a", "command('again')"),
-        Binding("f5", "lab"),
-        Binding("f6", "command('skip')"),
-        Binding("f9,q", "home"),
+        *(Binding(keys, f"word('{word}')") for word, keys in WORD_KEYS.items()),
     ]
-    GUIDE: ClassVar[Sequence[Key]] = (
-        ("enter", "Give your answer, or go on."),
-        ("esc", "Go back a step."),
-        ("up, down", "Scroll, or move among choices. pgup and pgdn always scroll."),
-        ("space", "Tick the choice that the arrows are on, where several may be right."),
-        ("", ""),
-        ("", "At a question, press the key or type the word:"),
-        ("f2  hint", "A nudge. Hints cost nothing."),
-        ("f3  solution", "The answer, worked out. It earns no point."),
-        ("f4  again", "The same question with new numbers, and a new first try."),
-        ("f5  lab", "Try this model in the lab. At an open question it counts as a hint."),
-        ("f6  skip", "Leave the question for later."),
-        ("f9  home", "The list of lessons. On a page of text, q does it too."),
-        ("ctrl+c  quit", "Stop. Your place and your numbers are kept."),
-        ("", ""),
-        ("", "Let the box do the arithmetic: (4+6+8)/3 and 26 - 22 are answers too."),
-    )
 
-    def __init__(self, walk: Walk) -> None:
+    def __init__(self, session: Session, walk: Walk) -> None:
         super().__init__()
-        self.walk, self.box = walk, ReplyBox()
+        self.session, self.walk, self.box = session, walk, ReplyBox()
         self._spelt = ""  # the start of "lab", typed on a page that has no box
         self._outcomes: dict[int, Outcome] = {}
         self.view = self._look()
+
+    @property
+    def subject(self) -> tuple[Session, Walk]:
+        return self.session, self.walk
 
     @property
     def is_open(self) -> bool:
@@ -82,7 +68,7 @@ class WalkPage(Page):
             self.redraw()
 
     def take(self, text: str) -> bool:
-        if not self.view.prompt and "lab".startswith(self._spelt + text.lower()):
+        if not self.view.prompt and "lab" in self.walk.WORDS and "lab".startswith(self._spelt + text.lower()):
             self._spelt += text.lower()
             self.view.hear(note("Press Enter to open the lab."))
             self.redraw()
@@ -96,12 +82,12 @@ class WalkPage(Page):
 
     def heading(self) -> tuple[Text, Text]:
         walk = self.walk
-        page = walk.step.heading if walk.step else Summary.heading
+        page = walk.step.heading if walk.step else getattr(self.view.shown, "heading", "")
         title = Text.assemble(
             (walk.title, styles.HEADING), (" · " * bool(page), styles.MUTED), (page, styles.STRONG)
         )
         marks = [dialogue.OUTCOMES[outcome] for outcome in self._outcomes.values()]
-        place = f"  {min(walk.position + 1, len(walk.steps))}/{len(walk.steps)}"
+        place = f"  {walk.progress}"
         has_room = (
             len(marks) <= _MOST_DOTS and title.cell_len + len(marks) + len(place) + 4 <= self.app.size.width
         )
@@ -109,43 +95,17 @@ class WalkPage(Page):
 
     def keys(self) -> Sequence[Key]:
         if isinstance(self.view.shown, Summary):
-            return [
-                ("enter", self.what_follows),
-                ("a", "retry what you missed"),
-                ("esc", "back"),
-                ("q", "home"),
-            ]
-        if not self.view.prompt:
-            return [
-                ("enter", "more" if self.window.has_more else "next"),
-                ("esc", "back"),
-                ("f5", "lab"),
-                ("q", "home"),
-                ("?", "help"),
-            ]
-        again = [("f4", "new numbers")] if self.walk.exercise and self.walk.exercise.can_redraw else []
-        if self.is_open:
-            return [
-                *[("space", "tick") if self.view.cursor else ("down", "choose")]
-                * self.view.prompt.is_multiple,
-                ("f1", "help"),
-                ("f2", "hint"),
-                ("f3", "solution"),
-                *again,
-                ("f5", "lab"),
-                ("f6", "skip"),
-                ("esc", "back"),
-                ("f9", "home"),
-            ]
-        return [
-            ("enter", "next"),
-            ("f3", "solution"),
-            *again,
-            ("f5", "lab"),
-            ("esc", "back"),
-            ("f9", "home"),
-            ("f1", "help"),
-        ]
+            return [*self.summary_keys(), ("esc", "back"), ("q", self.way_out)]
+        return step_keys(self.walk, self.view, self.way_out)
+
+    def summary_keys(self) -> Sequence[Key]:
+        return [("enter", "finish")]
+
+    def guide(self) -> Sequence[Key]:
+        return guide(self.walk)
+
+    def complain(self, error: TutorError) -> None:
+        self.view.hear(not_marked(error))
 
     def redraw(self) -> None:
         self.view.box = None
@@ -155,33 +115,27 @@ class WalkPage(Page):
     def body(self, area: Region) -> Iterable[Placed]:
         areas = columns(area, has_question=self.view.prompt is not None)
         if areas.contents:
-            yield Placed(
-                *areas.contents.offset, self.lines(self._contents(area.height), areas.contents.width)
-            )
+            pages = contents(self.walk, self._outcomes, area.height)
+            yield Placed(*areas.contents.offset, self.lines(pages, areas.contents.width))
         reply = self.box.value or (self.walk.right_reply if self.view.prompt else "")
         yield from self.view.place(areas, picked=self.view.prompt.picks(reply) if self.view.prompt else "")
 
     @property
-    def what_follows(self) -> str:
-        return "finish"
+    def way_out(self) -> str:
+        return "home"
 
     async def finish(self) -> None:
         await self.action_home()
 
     async def action_submit(self) -> None:
-        text = "lab" if self._spelt else self.box.value.strip().lower()
-        actions = {
-            "quit": self.app.action_quit,
-            "home": self.action_home,
-            "help": self.action_help,
-            "lab": self.action_lab,
-        }
-        if text in actions:
+        text = "lab" if self._spelt else self.box.value
+        word, query = self.walk.word_in(text)
+        if word:
             self._reset_box()
             self.redraw()
-            await actions[text]()
+            await self.action_word(word, query)
         elif self.view.prompt:
-            self.act(lambda: self.walk.submit(self.box.value), is_reply=text not in self.walk.commands)
+            self.act(lambda: self.walk.submit(text), is_reply=True)
         elif self.window.has_more:
             self.action_scroll(0, 1)
         else:
@@ -199,21 +153,40 @@ class WalkPage(Page):
         else:
             await self.action_home()
 
+    async def action_word(self, word: str, query: str = "") -> None:
+        """Do what a word says, whether it was typed or its key was pressed."""
+        ways_out = {"quit": self.app.action_quit, "home": self.action_home, "help": self.action_help}
+        if word in ways_out:
+            await ways_out[word]()
+        elif word in self.walk.commands:
+            self.action_command(word)
+        elif word not in self.walk.WORDS:
+            self.view.hear(self.walk.refusal(word))
+            self.redraw()
+        elif word == "lab":
+            await self.open(self._lab)
+        else:
+            from tutor.tui.lookup import LookupPage
+
+            await self.open(lambda: LookupPage(self.session.index, word, query, self.page_at))
+
     def action_command(self, word: str) -> None:
         typed = self.box.value
         self.act(self.walk.commands[word])
         if word == "hint":
             self.box.fill(typed)
 
-    async def action_lab(self) -> None:
+    def page_at(self, place: "Place") -> Page | None:
+        """The screen for a page that a search has found. None if this one has turned to it."""
+        from tutor.tui.lesson import LessonPage
+
+        return LessonPage(self.session, self.session.open_at(place, is_visit=True))
+
+    def _lab(self) -> Page:
         from tutor.lab.opening import from_lesson
         from tutor.tui.lab.choice import page_for
 
-        try:
-            await self.app.push_screen(page_for(from_lesson(self.walk.lab(), self.walk.title)))
-        except TutorError as error:
-            self.view.hear(not_marked(error))
-            self.redraw()
+        return page_for(from_lesson(self.walk.lab(), self.walk.title))
 
     def action_arrow(self, by: int) -> None:
         if not (self.view.prompt and self.view.prompt.options and self.is_open):
@@ -272,16 +245,3 @@ class WalkPage(Page):
         advice = prompt.instruction if prompt and self.is_open else "Enter goes on"
         given = f"{self.walk.right_reply}   " if prompt and self.walk.right_reply else ""
         self.box.placeholder = terminal().spelt(f" {given}{advice}")
-
-    def _contents(self, height: int) -> Group:
-        """The pages, for a screen wide enough to list them."""
-        rows: list[layout.Spread] = []
-        current = 0
-        for heading, group in groupby(enumerate(self.walk.steps), key=lambda pair: pair[1].heading):
-            positions = [position for position, _ in group]
-            if is_here := self.walk.position in positions:
-                current = len(rows)
-            name = Text(f"{'▶' if is_here else ' '} {heading}", styles.HEADING if is_here else styles.MUTED)
-            marks = (dialogue.OUTCOMES[self._outcomes[at]] for at in positions if at in self._outcomes)
-            rows.append(layout.Spread(name, Text.assemble(*marks)))
-        return Group(*rows[max(current + 2 - height, 0) :][:height])
