@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 
 _EXCERPT_WIDTH = 72
-_CONTROLS = {code: "\ufffd" for code in (*range(0x20), *range(0x7F, 0xA0), *range(0xD800, 0xE000))}
-_CONTROLS |= {code: "\ufffd" for code in (*range(0x202A, 0x202F), *range(0x2066, 0x206A))}  # reorder text
+_MOST_COMPARED = 5000
+_CONTROLS = dict.fromkeys((*range(32), *range(127, 160), *range(55296, 57344)), "�")
+_CONTROLS |= dict.fromkeys((*range(8234, 8239), *range(8294, 8298)), "�")  # reorder text
 _CONTROLS |= {ord("\n"): "\n", ord("\t"): " "}
 
 
@@ -93,6 +95,10 @@ def located(file: str, line: int | None = None) -> Iterator[None]:
         raise
 
 
+class Suggestion(str):
+    """A remedy which shows that the error is a misspelt name."""
+
+
 def suggest(typed: str, known: Iterable[str], plural: str) -> str:
     """A remedy for a misspelt name: the nearest one, or else what there is to choose from.
 
@@ -103,10 +109,10 @@ def suggest(typed: str, known: Iterable[str], plural: str) -> str:
     """
     from difflib import get_close_matches
 
-    names = list(known)
+    names = list(islice(known, _MOST_COMPARED))
     folded = {name.casefold(): name for name in names}
     if near := get_close_matches(typed[:100].casefold(), folded, n=1):
-        return f'Did you mean "{folded[near[0]]}"?'
+        return Suggestion(f'Did you mean "{folded[near[0]]}"?')
     if not names:
-        return f"There are no {plural} here."
-    return f"The {plural} are: {', '.join(names[:12])}{', ...' if len(names) > 12 else '.'}"
+        return Suggestion(f"There are no {plural} here.")
+    return Suggestion(f"The {plural} are: {', '.join(names[:12])}{', ...' if len(names) > 12 else '.'}")

@@ -1,17 +1,24 @@
 """The blocks that give a name a value: `data` and `let`. (`simulate` has a module of its own.)"""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tutor.course.expression import Expression
 from tutor.course.source import Source
 from tutor.engine.syntax import KEYWORDS, NAME
-from tutor.engine.table import Table
-from tutor.errors import suggest
+from tutor.engine.table import Labels, Table
+from tutor.errors import TutorError, suggest
+
+MAX_LABEL = 200  # characters in the name of a column or of a level
 
 _ASSIGNMENT = re.compile(rf"({NAME}|`[^`]+`) *=(?!=) *")
 _RESERVED = {*KEYWORDS, "True", "False"}
+
+
+class UnknownNameError(TutorError):
+    pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +58,35 @@ class Known(Definition):
 
 
 @dataclass(frozen=True, eq=False)
+class Broken(Definition):
+    """One that could not be read. Every use raises its one error. With no name, it stands for any."""
+
+    error: TutorError
+
+    @classmethod
+    def of(cls, text: str, source: Source, error: TutorError) -> "Broken":
+        """`text` starts with what was meant as the name."""
+        found = _ASSIGNMENT.match(text) or re.fullmatch(f"({NAME})", text)
+        return cls(found[1].strip("`") if found else "", source, error)
+
+
+@dataclass(frozen=True, eq=False)
 class Data(Definition):
     folder: Path
 
     def load(self) -> Table:
+        table = self._read()
+        check_lengths(table.columns, self.source)
+        for name, column in table.columns.items():
+            if isinstance(column, Labels) and max(map(len, column.levels), default=0) > MAX_LABEL:
+                doubt = TutorError(f"{name} has labels of over {MAX_LABEL} characters", "Shorten them.")
+                table = table.with_column(name, replace(column, doubt=doubt))
+        return table
+
+    def _read(self) -> Table:
         from tutor.files.read import parse_table, read_table
 
-        if not re.match(r"\s*(file|missing) *:", self.source.text, re.IGNORECASE):
+        if not re.match(r"\s*+(file|missing) *:", self.source.text, re.IGNORECASE):
             return parse_table(self.source.text, file=self.source.file, first_line=self.source.line)
         fields = self.source.fields(("file", "missing"))
         if "file" not in fields:
@@ -80,6 +109,12 @@ class Data(Definition):
                 "there is no such file in the course's folder", suggest(typed.text, known, "files")
             )
         return path
+
+
+def check_lengths(names: Iterable[str], source: Source) -> None:
+    for name in names:
+        if len(name) > MAX_LABEL:
+            raise source.error(f"a name has more than {MAX_LABEL} characters", "Shorten it.", name)
 
 
 def checked_name(name: str, source: Source) -> str:

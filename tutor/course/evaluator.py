@@ -4,18 +4,16 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from tutor.course.definitions import UnknownNameError
 from tutor.course.vocabulary import call, decided, find_function, kind_of
+from tutor.engine.effort import spend
 from tutor.engine.quantity import Quantity
 from tutor.engine.syntax import COMPARISONS, Call, Items, Literal, Name, Node, Operation
 from tutor.errors import TutorError, pointing_at
 
 LARGEST = 1e150
 
-_CONSTANTS = {"True": True, "False": False, "true": True, "false": False, "TRUE": True, "FALSE": False}
-
-
-class UnknownNameError(TutorError):
-    pass
+CONSTANTS = {"True": True, "False": False, "true": True, "false": False, "TRUE": True, "FALSE": False}
 
 
 @dataclass(frozen=True)
@@ -27,11 +25,12 @@ class Evaluator:
 
     def value(self, node: Node) -> object:
         with pointing_at(node.span):
+            spend(8)
             match node:
                 case Literal(value):
                     return value if isinstance(value, str) else Quantity(value)
                 case Name(name):
-                    return _CONSTANTS[name] if name in _CONSTANTS else self.resolve(name)
+                    return CONSTANTS[name] if name in CONSTANTS else self.resolve(name)
                 case Items(items):
                     return _flat([self.value(item) for item in items])
                 case Call():
@@ -91,6 +90,7 @@ def _flat(items: list[object]) -> list[object]:
 
 def _calculate(operator: str, left: Quantity, right: Quantity | None = None) -> Quantity:
     """Sums and multiples of quantities are quantities; anything else is a bare number."""
+    spend(5 * len(left.terms + (right.terms if right else ())))
     try:
         if right is None:
             result = left * -1 if operator == "-" else left
@@ -120,6 +120,7 @@ def _compare(operator: str, left: object, right: object) -> bool:
 
 
 def _equal(left: object, right: object) -> bool:
+    spend(20)
     if isinstance(left, list) and isinstance(right, list):
         return len(left) == len(right) and all(map(_equal, left, right))
     if isinstance(left, Quantity | bool) and isinstance(right, Quantity | bool):

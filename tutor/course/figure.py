@@ -1,5 +1,6 @@
 """What every figure is: a frozen description, which `render` draws. Tables are made of the parts here."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Literal, Self, TypeAlias
 
@@ -143,6 +144,17 @@ class Beside(Figure):
 
 def noted(figure: Figure, *notes: Note) -> Figure:
     return Stack((figure, *notes)) if notes else figure
+
+
+def contents(figure: object) -> Iterator[object]:
+    """Each number, text or other value in a figure, or in a tuple of them."""
+    if isinstance(figure, Part) and not isinstance(figure, Number):
+        figure = tuple(getattr(figure, field.name) for field in fields(figure))
+    if isinstance(figure, tuple):
+        for part in figure:
+            yield from contents(part)
+    else:
+        yield figure
 
 
 def is_same_thing(one: Quantity, other: Quantity) -> bool:

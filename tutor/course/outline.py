@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from tutor.course.source import Source
+from tutor.course.source import Problems, Source
 from tutor.errors import TutorError
 
-MAX_BYTES = 500_000
+MAX_BYTES = 200_000
+MAX_BLOCKS = 1000  # with headings
 BLOCK_KINDS = ("data", "simulate", "let", "question")
 
-_FRONT_MATTER = re.compile(r"\s*---+\n(.*?)^---+$", re.DOTALL | re.MULTILINE)
-_FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,}) *(\S*) *(.*)")
-_HEADING = re.compile(r"^## +(.*?)(?: +#+)?$", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\s*+-{3,}+\n(.*?)^-{3,}+$", re.DOTALL | re.MULTILINE)
+_FENCE = re.compile(r" {0,3}(`{3,}+(?=[^`]*+$)|~{3,}+) *(\S*) *(.*)")
+_HEADING = re.compile(r"## ++(.*?)(?: #++)?$")
 _MARK = re.compile(r"^(?:## +\S| {0,3}(?:```|~~~)).*", re.MULTILINE)
-_INVISIBLE = {0xE000: None, 0xE001: None, 0x200B: None, 0xFEFF: None, 0xA0: " "}
+_INVISIBLE = {0xE000: None, 0xE001: None, 0x200B: None, 0xFEFF: None, 0xA0: " ", 0x202F: " "}
 
 
 class Piece(NamedTuple):
@@ -25,6 +26,7 @@ class Piece(NamedTuple):
     name: str
     head: Source
     body: Source
+    is_whole: bool = True  # False for a block that is never closed
 
 
 def read_source(path: Path, shown_as: str) -> Source:
@@ -32,6 +34,8 @@ def read_source(path: Path, shown_as: str) -> Source:
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
             remedy = f"A lesson is Markdown, at most {MAX_BYTES // 1000} KB. Put large data in its own file."
             raise TutorError("this cannot be a lesson file", remedy, file=shown_as)
+        if not path.resolve().is_relative_to(path.parent.resolve()):
+            raise TutorError("this is a link out of the course's folder", "Copy the file in.", file=shown_as)
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
@@ -54,23 +58,31 @@ def split_front_matter(source: Source) -> tuple[Source, Source]:
     return source.part(*found.span(1)), source.part(found.end())
 
 
-def pieces(source: Source) -> Iterator[Piece]:
-    """Fenced code of any other kind stays in the prose, along with whatever it holds."""
-    text, prose_start, at = source.text, 0, 0
+def pieces(source: Source, problems: Problems | None = None) -> Iterator[Piece]:
+    """Fenced code of any other kind stays in the prose, along with whatever it holds.
+
+    A block that is misspelt or left open is read as it was meant, and noted among the `problems`.
+    """
+    problems = Problems() if problems is None else problems
+    text, prose_start, at, count = source.text, 0, 0, 0
     while mark := _MARK.search(text, at):
-        at = mark.end()
+        at, count = mark.end(), count + 1
         head = source.part(mark.start(), at)
+        if count > MAX_BLOCKS:
+            raise head.error(f"this lesson has more than {MAX_BLOCKS:,} blocks and pages", "Split it up.")
         if heading := _HEADING.match(head.text):
-            piece = Piece("heading", heading[1], head, head)
+            piece = Piece("heading", heading[1].rstrip(), head, head)
         elif fence := _FENCE.match(head.text):
-            closer = re.compile(rf"^ {{0,3}}{fence[1]}{fence[1][0]}*$", re.MULTILINE).search(text, at)
-            if not closer:
-                raise head.error("this block is never closed", f"End it with a line of {fence[1]}.")
-            piece = Piece(fence[2].lower(), fence[3], head, source.part(at + 1, closer.start()))
-            at = closer.end()
-            if piece.kind not in BLOCK_KINDS:
-                _check_spelling(piece)
+            kind = _kind_meant(fence[2].lower(), head, problems)
+            end, at = _end_of_block(text, at, fence[1], is_ours=kind in BLOCK_KINDS)
+            if end == at:
+                problems.append(
+                    head.error("this block is never closed", f"End it with a line of {fence[1]}.")
+                )
+            if kind not in BLOCK_KINDS:
                 continue
+            body = source.part(mark.end() + 1, end)
+            piece = Piece(kind, fence[3], head, body, is_whole=end != at)
         else:
             continue
         yield from _prose(source.part(prose_start, mark.start()))
@@ -79,17 +91,29 @@ def pieces(source: Source) -> Iterator[Piece]:
     yield from _prose(source.part(prose_start))
 
 
+def _end_of_block(text: str, start: int, fence: str, is_ours: bool) -> tuple[int, int]:
+    """Where the closing fence starts and stops. A block of ours with none ends where the next begins."""
+    for mark in _MARK.finditer(text, start):
+        if (line := mark[0].lstrip()).startswith(fence):
+            if not line.strip(fence[0]):
+                return mark.span()
+            if is_ours and line.removeprefix(fence).lower().startswith(BLOCK_KINDS):
+                return mark.start(), mark.start()
+    return len(text), len(text)
+
+
 def _prose(source: Source) -> Iterator[Piece]:
     if source.text.strip():
         body = source.part(len(source.text) - len(source.text.lstrip("\n")), len(source.text.rstrip()))
         yield Piece("prose", "", body, body)
 
 
-def _check_spelling(piece: Piece) -> None:
+def _kind_meant(kind: str, head: Source, problems: Problems) -> str:
     """A misspelt `question` block would otherwise be printed as code, answer and all."""
-    if piece.kind in ("", "r", "python", "stata", "text", "latex", "tex"):
-        return
+    if kind in (*BLOCK_KINDS, "", "r", "python", "stata", "text", "latex", "tex"):
+        return kind
     from difflib import get_close_matches
 
-    if near := get_close_matches(piece.kind, BLOCK_KINDS, n=1, cutoff=0.7):
-        raise piece.head.error(f'there is no block "{piece.kind}"', f'Did you mean "{near[0]}"?', piece.kind)
+    if near := get_close_matches(kind[:20], BLOCK_KINDS, n=1, cutoff=0.7):
+        problems.append(head.error(f'there is no block "{kind}"', f'Did you mean "{near[0]}"?', kind))
+    return near[0] if near else kind

@@ -4,10 +4,11 @@ import re
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any
 
 from tutor.course.expression import Expression, Template
-from tutor.course.source import Source
+from tutor.course.source import Problems, Source
 
 DEFAULT_DECIMALS = 2
 MAX_CHOICES = 26
@@ -69,9 +70,19 @@ class Question:
         essence = [f"{key}:{self.keys[key].text}" for key in sorted(self.keys.keys() - _INCIDENTAL)]
         return fingerprint_of(" ".join(essence))
 
-    @property
+    @cached_property
     def expressions(self) -> list[Expression]:
         return [part for part in parts_of(self) if isinstance(part, Expression)]
+
+
+def read_each_key(source: Source, problems: Problems) -> dict[str, Any]:
+    """What can be read of a block that is no question as it stands, with the problems of the rest noted."""
+    found: dict[str, Any] = {}
+    with problems.noting():
+        for text in source.each_field():
+            with problems.noting():
+                found |= _read(text, text.fields(_READERS), _READERS, required=())
+    return found
 
 
 def fingerprint_of(text: str) -> str:

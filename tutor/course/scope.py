@@ -1,23 +1,24 @@
 """A lesson's names, on one draw of its data. Each is worked out when it is first needed, and once."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias, TypeVar
 
-from tutor.course.definitions import Data, Definition, Known, Let
-from tutor.course.evaluator import Evaluator, UnknownNameError, as_number
+from tutor.course.definitions import Broken, Data, Definition, Known, Let
+from tutor.course.evaluator import Evaluator, as_number
 from tutor.course.expression import Expression, Template
-from tutor.course.figure import NOT_IDENTIFIED, Figure
+from tutor.course.figure import NOT_IDENTIFIED, Figure, contents
 from tutor.course.functions.arithmetic import Exact
 from tutor.course.lesson import Lesson
 from tutor.course.passage import SLOT, Passage
 from tutor.course.simulation import Simulation
 from tutor.course.vocabulary import kind_of
+from tutor.engine.effort import Allowance
 from tutor.engine.model import Model
 from tutor.engine.numbers import show
 from tutor.engine.quantity import Quantity
 from tutor.engine.table import Table
-from tutor.errors import TutorError, suggest
+from tutor.errors import TutorError
 
 Content: TypeAlias = Passage | Figure
 _T = TypeVar("_T")
@@ -26,34 +27,35 @@ _ALONE = re.compile(rf"^ {{0,3}}{SLOT.pattern}$", re.MULTILINE)
 
 
 class Scope:
-    """`table_of` deals the table of a `simulate` block."""
+    """`table_of` deals the table of a `simulate` block. All its work is paid for out of `allowance`."""
 
     def __init__(self, lesson: Lesson, table_of: Callable[[Simulation], Table]) -> None:
         self.lesson, self._table_of = lesson, table_of
+        self.allowance = Allowance()
         self._values: dict[Definition, object] = {}
+        # So that a page costs nothing more when the learner comes back to it.
+        self._results: dict[Expression, object] = {}
+        self._shown: set[Expression] = set()
 
     def with_table(self, block: Simulation, table: Table) -> "Scope":
         """This scope with another table for one block. Whatever does not rest on the block is kept."""
-        other = Scope(self.lesson, self._table_of)
-        other._values = {
-            definition: value
-            for definition, value in self._values.items()
-            if block not in self.lesson.behind(definition.expressions)
-        }
+        other, behind = Scope(self.lesson, self._table_of), self.lesson.simulations_of
+        other.allowance = self.allowance
+        other._values = {one: value for one, value in self._values.items() if block not in behind[one]}
         other._values[block] = table
         return other
 
     def draw(self, block: Simulation, seed: str) -> Table:
-        return block.draw(seed, lambda name: self._named(name, block.source.line))
+        self._prepare(block.expressions)
+        with block.source.blamed(), self.allowance.paying(len(self._values)):
+            return block.draw(seed, lambda name: self._named(name, block.source.line))
 
     def value(self, expression: Expression, local: Mapping[str, object] | None = None) -> object:
-        # From the top down, so that a long chain of names needs no deep recursion.
-        for definition in self.lesson.behind([expression]):
-            self.defined(definition)
-        line, local = expression.source.line, local or {}
-        evaluator = Evaluator(lambda name: local[name] if name in local else self._named(name, line))
-        with expression.source.blamed():
-            return evaluator.value(expression.node)
+        if local:
+            return self._evaluate(expression, local)
+        if expression not in self._results:
+            self._results[expression] = self._evaluate(expression, {})
+        return self._results[expression]
 
     def number(self, expression: Expression) -> Quantity:
         with expression.source.blamed():
@@ -66,14 +68,14 @@ class Scope:
         return _expect(self.value(expression), Model, expression, "a model", 'fit("y ~ g", data)')
 
     def figure(self, expression: Expression) -> Figure:
-        return _expect(self.value(expression), Figure, expression, "a figure", "table(data) or plot(m)")
+        return _expect(self._to_show(expression), Figure, expression, "a figure", "table(data) or plot(m)")
 
     def passage(self, template: Template) -> Passage:
-        return Passage(template.markdown, tuple(_as_text(self.value(one), one) for one in template.values))
+        return Passage(template.markdown, tuple(_as_text(self._to_show(one), one) for one in template.values))
 
     def content(self, template: Template) -> tuple[Content, ...]:
         """Text, broken wherever a figure stands on a line of its own."""
-        values = [self.value(expression) for expression in template.values]
+        values = [self._to_show(expression) for expression in template.values]
         markdown, start = template.markdown, 0
         breaks = [found for found in _ALONE.finditer(markdown) if isinstance(values[int(found[1])], Figure)]
         drawn = {int(found[1]) for found in breaks}
@@ -88,15 +90,6 @@ class Scope:
             p for p in parts if isinstance(p, Figure) or (isinstance(p, Passage) and p.markdown.strip())
         )
 
-    def _named(self, name: str, line: int) -> object:
-        if definition := self.lesson.definition(name, line):
-            return self.defined(definition)
-        if later := [one for one in self.lesson.definitions if one.name == name]:
-            remedy = f"It is defined on line {later[0].source.line}. Move that above this."
-            raise UnknownNameError(f'"{name}" is used before it is defined', remedy)
-        known = dict.fromkeys(one.name for one in self.lesson.definitions if one.source.line < line)
-        raise UnknownNameError(f'there is no name "{name}"', suggest(name, known, "names"))
-
     def defined(self, definition: Definition) -> object:
         if definition not in self._values:
             match definition:
@@ -105,10 +98,57 @@ class Scope:
                 case Known():
                     self._values[definition] = definition.value
                 case Data():
-                    self._values[definition] = definition.load()
+                    with definition.source.blamed(), self.allowance.paying(1000):
+                        self._values[definition] = definition.load()
                 case Simulation():
                     self._values[definition] = self._table_of(definition)
+                case Broken():
+                    raise definition.error.with_traceback(None)
         return self._values[definition]
+
+    def _evaluate(self, expression: Expression, local: Mapping[str, object]) -> object:
+        self._prepare([expression])
+        line = expression.source.line
+        evaluator = Evaluator(lambda name: local[name] if name in local else self._named(name, line))
+        with expression.source.blamed(), self.allowance.paying(20):
+            return evaluator.value(expression.node)
+
+    def _prepare(self, expressions: Sequence[Expression]) -> None:
+        """Work out what they rest on from the top down, so that a long chain needs no deep recursion."""
+        needed: set[Definition] = set()
+        waiting = self.lesson.used_by(expressions)
+        while waiting:
+            if (definition := waiting.pop()) not in needed and definition not in self._values:
+                needed.add(definition)
+                waiting += self.lesson.used_by(definition.expressions)
+        if expressions:
+            with expressions[0].source.blamed(), self.allowance.paying(5 * len(needed)):
+                for definition in sorted(needed, key=lambda one: one.source.line):
+                    self.defined(definition)
+
+    def _named(self, name: str, line: int) -> object:
+        return self.defined(self.lesson.required(name, line))
+
+    def _to_show(self, expression: Expression) -> object:
+        """A value that will be drawn, which takes time for each place where it stands."""
+        value = self.value(expression)
+        if expression not in self._shown:
+            with expression.source.blamed(), self.allowance.paying(_price_to_draw(value)):
+                self._shown.add(expression)
+        return value
+
+
+def _price_to_draw(value: object) -> float:
+    match value:
+        case Figure():
+            return 10_000 + sum(20 + (len(part) if isinstance(part, str) else 0) for part in contents(value))
+        case list():
+            return sum(map(_price_to_draw, value))
+        case str() | Model():
+            return 100 + 10 * len(str(value))
+        case Quantity():
+            return 100 + len(value.terms) ** 2
+    return 100
 
 
 def _expect(value: object, kind: type[_T], expression: Expression, wanted: str, example: str) -> _T:

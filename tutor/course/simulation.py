@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import product
@@ -10,10 +11,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tutor.course.definitions import Definition
+from tutor.course.definitions import Definition, check_lengths
 from tutor.course.evaluator import Evaluator, as_number
 from tutor.course.expression import Expression
 from tutor.course.source import Source
+from tutor.engine.effort import spend
 from tutor.engine.numbers import decimals_for, rounded
 from tutor.engine.quantity import Quantity
 from tutor.engine.table import Column, Labels, Numbers, Table
@@ -81,8 +83,11 @@ class Simulation(Definition):
                 )
                 raise source.error(f'this simulation has no "{key}"', f"Add {example}.")
         columns = {key: keys[key].fields() if key in keys else {} for key in _KEYS[:4]}
-        names = [name for fields in columns.values() for name in fields]
-        if twice := [name for name in names if names.count(name) > 1]:
+        if not columns["outcome"]:
+            raise source.error('this "outcome" has no column', 'Indent "y: 10..40" below it.', "outcome")
+        names = Counter(name for fields in columns.values() for name in fields)
+        check_lengths(names, source)
+        if twice := [name for name, count in names.items() if count > 1]:
             raise source.error(f'"{twice[0]}" is defined twice', "Rename one.", twice[0])
         factors = {name: _levels(value) for name, value in columns["factors"].items()}
         recipes = [{name: _recipe(value) for name, value in columns[key].items()} for key in _KEYS[1:4]]
@@ -100,6 +105,13 @@ class Simulation(Definition):
         random = Random(seed)
         cells = list(product(*self.factors.values()))
         sizes = [int(size.pick(random)) for size in self.rows]
+        spend(
+            200
+            + len(cells)
+            + 15
+            * sum(sizes)
+            * (len(self.factors) + len(self.constants) + len(self.numbers) + len(self.outcome))
+        )
         labels = [cell for cell, size in zip(cells, sizes, strict=True) for _ in range(size)]
         constants: dict[str, object] = {}
         for name, recipe in self.constants.items():
@@ -108,7 +120,8 @@ class Simulation(Definition):
 
         columns: dict[str, Column] = {}
         for index, (name, levels) in enumerate(self.factors.items()):
-            codes = np.array([levels.index(cell[index]) for cell in labels], dtype=np.int32)
+            code_of = {level: code for code, level in enumerate(levels)}
+            codes = np.array([code_of[cell[index]] for cell in labels], dtype=np.int32)
             columns[name] = Labels(codes, levels, ordered=True)
         for name, recipe in {**self.numbers, **self.outcome}.items():
             if isinstance(recipe, Range) and name in self.outcome:
@@ -128,6 +141,7 @@ def _pick(
         return recipe.pick(random)
 
     def noise(sd: float) -> Quantity:
+        """A random error with mean 0 and this standard deviation: `noise(3)`."""
         return Quantity(random.gauss(0, sd))
 
     evaluator = Evaluator(lambda name: known[name] if name in known else outer(name), {"noise": noise})
@@ -147,6 +161,7 @@ def _level_value(level: str) -> object:
 
 def _levels(source: Source) -> tuple[str, ...]:
     levels = tuple(source.words())
+    check_lengths(levels, source)
     if len(set(levels)) < max(2, len(levels)):
         raise source.error(
             "a factor needs two or more different levels", "Separate them with commas: day, night."
@@ -165,6 +180,8 @@ def _recipe(source: Source) -> Recipe:
 
 
 def _rows(source: Source, cells: int, block_length: int) -> tuple[Range, ...]:
+    if cells > MAX_ROWS:
+        raise source.error(f"these factors make more than {MAX_ROWS:,} cells", "Use fewer levels.")
     spelt = (word if _RANGE.fullmatch(word) else f"{word}..{word}" for word in source.words())
     sizes = [_recipe(source._replace(text=word)) if _RANGE.fullmatch(word) else None for word in spelt]
     ranges = [size for size in sizes if isinstance(size, Range) and size.low >= 0 and not size.decimals]

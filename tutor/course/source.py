@@ -8,8 +8,23 @@ from typing import NamedTuple
 
 from tutor.errors import Span, TutorError, suggest
 
-_KEY = re.compile(r"(`[^`]+`|[^\s:`][^:]*?) *:(?: +|$)|([\w.]+):")
+MAX_PROBLEMS = 100
+
+_KEY = re.compile(r"(`[^`]+` *+|[^\s:`][^:]*+):(?: +|$)|([\w.]++):")
 _ITEM = re.compile(r"-( +|$)")
+
+
+class Problems(list[TutorError]):
+    """Every problem that was met, for a reader that goes on after one."""
+
+    @contextmanager
+    def noting(self) -> Iterator[None]:
+        try:
+            yield
+        except TutorError as error:
+            if len(self) >= MAX_PROBLEMS:
+                raise
+            self.append(error)
 
 
 class Source(NamedTuple):
@@ -61,7 +76,7 @@ class Source(NamedTuple):
                 raise head.error(
                     "this is not a `key: value` line", "To go on with the value above, indent it."
                 )
-            typed = match[1] or match[2]
+            typed = (match[1] or match[2]).rstrip()
             key = typed.strip("`") if known is None else typed.lower()
             if known is not None and key not in known:
                 raise head.error(f'there is no key "{typed}"', suggest(key, known, "keys"), typed)
@@ -70,6 +85,11 @@ class Source(NamedTuple):
             rest = head.text[match.end() :]
             found[key] = head._replace(text=f"{rest}\n{textwrap.dedent(below)}").stripped()
         return found
+
+    def each_field(self) -> list["Source"]:
+        """The text of each `key: value`, to be read on its own."""
+        entries = self._entries(starts=lambda text: not _ITEM.match(text))
+        return [head._replace(text=f"{head.text}\n{below}") for head, below in entries]
 
     def items(self) -> list["Source"]:
         """Read a list of `- ` items. Anything else is a list of one."""

@@ -8,6 +8,7 @@ from types import FunctionType, NoneType, UnionType
 from typing import Any, Union, get_args, get_origin
 
 from tutor.course.figure import Figure
+from tutor.engine.effort import spend
 from tutor.engine.model import Model
 from tutor.engine.quantity import Quantity
 from tutor.engine.table import Table
@@ -28,6 +29,7 @@ _KINDS = {
     Table: "data",
     Figure: "a figure",
 }
+_FIGURE_PRICE = 2000
 _WRONG = object()
 _signature = lru_cache(maxsize=256)(inspect.signature)
 
@@ -67,6 +69,22 @@ def decided(number: Quantity) -> float:
     return number.value
 
 
+def bind(
+    function: Callable[..., object],
+    arguments: Sequence[object],
+    keywords: Mapping[str, object],
+    lookup: object = None,
+) -> inspect.BoundArguments:
+    """Match arguments to parameters, whatever their values."""
+    signature = _signature(function)
+    if SUPPLIED in signature.parameters:
+        keywords = {**keywords, SUPPLIED: lookup}
+    try:
+        return signature.bind(*arguments, **keywords)
+    except TypeError as error:
+        raise TutorError(f"{function.__name__.removesuffix('_')}: {error}", _usage(function)) from None
+
+
 def call(
     function: Callable[..., object],
     arguments: Sequence[object],
@@ -75,12 +93,9 @@ def call(
 ) -> object:
     """Call a function after checking each argument against its annotation."""
     name, signature = function.__name__.removesuffix("_"), _signature(function)
-    if SUPPLIED in signature.parameters:
-        keywords = {**keywords, SUPPLIED: lookup}
-    try:
-        bound = signature.bind(*arguments, **keywords)
-    except TypeError as error:
-        raise TutorError(f"{name}: {error}", _usage(function)) from None
+    bound = bind(function, arguments, keywords, lookup)
+    spend(50 + sum(map(_price, (*arguments, *keywords.values()))))
+    spend(_FIGURE_PRICE * (signature.return_annotation is Figure))
 
     def checked(value: object, parameter: inspect.Parameter) -> object:
         if (converted := _converted(value, parameter.annotation)) is _WRONG:
@@ -99,6 +114,22 @@ def call(
         elif key != SUPPLIED:
             bound.arguments[key] = checked(value, parameter)
     return function(*bound.args, **bound.kwargs)
+
+
+def _price(argument: object) -> float:
+    """The steps to go through an argument once. Whatever does more, such as a fit, pays for that itself."""
+    match argument:
+        case Model():
+            return 50 + argument.n * (1 + len(argument.variables)) / 20 + len(argument.names) ** 2 / 20
+        case Table():
+            return len(argument.columns) * (20 + len(argument) / 100)
+        case Quantity():
+            return 5 + sum(_price(reading.model) for _, reading in argument.terms)
+        case list():
+            return sum(map(_price, argument))
+        case str():
+            return 5 * len(argument)
+    return 0
 
 
 def _options(annotation: Any) -> list[Any]:

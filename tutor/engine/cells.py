@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tutor.engine.effort import spend
 from tutor.engine.table import Indices, Matrix, Vector
 
 
@@ -26,6 +27,7 @@ class Cells:
 
 
 def reduce_rows(factors: Sequence[Indices], columns: Sequence[Vector]) -> Cells:
+    spend(len(columns[0]) * (len(factors) / 10 + len(columns) ** 2 / 1000))
     order, starts = sort_into_groups(factors, len(columns[0]))
     sizes = np.diff(starts, append=len(order))
     shift = np.array([column.mean() for column in columns])

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tutor.engine.codings import Coding, apply_coding
+from tutor.engine.effort import spend
 from tutor.engine.formula import Formula, Predictor, Term, term_name
 from tutor.engine.frame import Frame, Product
 from tutor.engine.table import Indices, Matrix, Vector
@@ -60,6 +61,8 @@ class Block:
         return (choice[::-1] for choice in product(*(range(len(p.names)) for p in reversed(self.parts))))
 
     def rows(self, points: Points, count: int) -> Matrix:
+        # The price allows for multiplying these rows by a square matrix, which is what they are made for.
+        spend(10 + count * len(self.columns) * (1 / 20 + self.columns.stop / 2000))
         columns = np.ones((count, 1))
         for variable, _, codes, _ in self.parts:
             if isinstance(variable, Factor):
@@ -72,6 +75,7 @@ class Block:
         """This term's share of `weights` on the design's columns, at each of some combinations of levels."""
         shape = [len(part.names) for part in self.parts]
         table = weights[self.columns.start : self.columns.stop].reshape(shape, order="F")
+        spend(30 + math.prod(len(part.codes) for part in self.parts) / 5)
         for part in self.parts:
             table = np.tensordot(table, part.codes, axes=(0, 1))
         return np.asarray(table[tuple(levels[v] if isinstance(v, Factor) else 1 for v in self.variables)])
@@ -154,6 +158,7 @@ def make_design(formula: Formula, frame: Frame) -> Design:
                 f"{term_name(term)} takes the model to {stop:,} columns, past the limit of {MAX_COLUMNS:,}"
             )
             raise TutorError(message, "Cross fewer factors, or merge their rare levels.")
+        spend(sum(20 + part.codes.size / 4 for part in parts) + 10 * (stop - start) * len(parts))
         blocks.append(Block(term, parts, range(start, stop)))
     if not blocks:
         raise TutorError("this model has no columns", "For the empty model, which has one, write y ~ 1.")

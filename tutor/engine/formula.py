@@ -6,6 +6,7 @@ from functools import reduce
 from typing import TypeAlias
 
 from tutor.engine.codings import TREATMENT, level_named
+from tutor.engine.effort import spend
 from tutor.engine.parser import parse
 from tutor.engine.syntax import Call, Items, Literal, Name, Node, Operation, children, names_in, unparse
 from tutor.engine.table import Labels, Table
@@ -160,13 +161,19 @@ class _Expander:
             for operand in node.operands[:1] if node.operator == "^" else node.operands:
                 self.collect(operand)
         elif isinstance(node, Name | Call):
+            spend(20 + len(self.leaves))
             new = self._predictor(node)
             twins = [leaf for leaf, old in self.leaves.items() if _same_factor(old, new)]
             chosen = _reconcile(self.leaves[twins[0]], new, node) if twins else new
             self.leaves |= dict.fromkeys([*twins, node], chosen)
 
     def expand(self, node: Node, adding: bool = True) -> _Terms:
+        if isinstance(node, Operation) and any(
+            map(_is_amount, node.operands[: 1 if node.operator == "^" else None])
+        ):
+            raise _not_a_term(node)
         terms = list(dict.fromkeys(self._expand(node, adding)))
+        spend(len(terms) ** 2 / 20)
         _check_count(len(terms), node)
         return terms
 
@@ -199,9 +206,8 @@ class _Expander:
                 return reduce(lambda crossed, _: _products(terms, crossed, node), rounds, terms)
             case Literal(str(text)):
                 remedy = f"A column's name goes in backticks, not quotes: `{text}`."
-            case _:
-                remedy = f"Arithmetic goes inside I(...), as in I({unparse(node)})."
-        raise TutorError("this is not a term", remedy, span=node.span)
+                raise TutorError("this is not a term", remedy, span=node.span)
+        raise _not_a_term(node)
 
     def _predictor(self, node: Name | Call) -> Predictor:
         if not isinstance(node, Call) or node.function.name not in _FACTOR_MARKS:
@@ -223,6 +229,21 @@ class _Expander:
         return isinstance(node, Call) and node.function.name in ("cut", "lower")
 
 
+def _is_amount(node: Node) -> bool:
+    """A number other than the 0 and 1 that stand for the intercept."""
+    return isinstance(node, Literal) and isinstance(node.value, float) and node.value not in (0, 1)
+
+
+def _not_a_term(node: Node) -> TutorError:
+    arithmetic = node
+    match node:
+        # In `g + age - 40`, it is the last term that the number was meant for.
+        case Operation("+" | "-", (Operation("+", (_, last)), amount)) if _is_amount(amount):
+            arithmetic = replace(node, operands=(last, amount))
+    remedy = f"Arithmetic goes inside I(...), as in I({unparse(arithmetic)})."
+    return TutorError("this is not a term", remedy, span=node.span)
+
+
 def _same_factor(one: Predictor, other: Predictor) -> bool:
     return one.is_factor and other.is_factor and one.source == other.source
 
@@ -235,6 +256,7 @@ def _reconcile(old: Predictor, new: Predictor, node: Node) -> Predictor:
 
 
 def _products(left: _Terms, right: _Terms, node: Node) -> _Terms:
+    spend(len(left) * len(right))
     terms = list(dict.fromkeys(one | other for one in left for other in right))
     _check_count(len(terms), node)
     return terms

@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from tutor.engine.cells import Cells, reduce_rows, sort_into_groups
+from tutor.engine.effort import spend
 from tutor.engine.formula import Formula, Predictor, Term, label_of
 from tutor.engine.syntax import Items, Name, Node, descend, names_in
 from tutor.engine.table import Indices, Mask, Matrix, Table, Vector
@@ -152,6 +153,7 @@ class Frame:
 
 
 def make_frame(formula: Formula, original: Table) -> Frame:
+    spend((300 + len(original) / 4) * (1 + len(formula.predictors) + len(formula.terms)))
     table, missing = _complete_rows(formula, original)
     centres: dict[Node, float] = {}
     outcome = Measure(label_of(formula.outcome), formula.outcome, numbers_of(formula.outcome, table, centres))

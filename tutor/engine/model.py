@@ -10,6 +10,7 @@ import numpy as np
 from tutor.engine.codings import find_level
 from tutor.engine.constraints import Constraint, restrict
 from tutor.engine.design import Design, Points, make_design
+from tutor.engine.effort import spend
 from tutor.engine.formula import Formula, Predictor, parse_formula
 from tutor.engine.frame import Frame, Groups, make_frame
 from tutor.engine.numbers import show_sum, spell
@@ -174,6 +175,7 @@ class Model:
     def times(self, weights: Vector) -> Vector:
         """The design matrix times weights on its columns: a value for each row."""
         levels = {factor: factor.codes for factor in self.factors}
+        spend(self.n * (1 + len(self.design.blocks)) / 20)
         result = np.zeros(self.n)
         for block in self.design.blocks:
             result += math.prod((one.values for one in block.product), start=block.at_levels(weights, levels))

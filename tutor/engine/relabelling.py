@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
+from tutor.engine.effort import spend
 from tutor.engine.model import Model
 from tutor.engine.table import Vector
 from tutor.errors import TutorError
@@ -21,5 +22,6 @@ def every_gap(model: Model) -> Vector:
     if model.n > MAX_ROWS or math.comb(model.n, second) > MAX_DEALS:
         remedy = 'Use fewer rows, or let the lab shuffle at random: lab(m, "shuffle").'
         raise TutorError(f"{model.n:,} rows can be labelled in too many ways to try them all", remedy)
+    spend(math.comb(model.n, second) * (2 + second / 5))
     sums = y[np.array([*combinations(range(model.n), second)])].sum(axis=1)
     return np.asarray(sums / second - (y.sum() - sums) / first)

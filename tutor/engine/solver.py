@@ -6,6 +6,7 @@ import numpy as np
 
 from tutor.engine.cells import triangle_of
 from tutor.engine.design import Design
+from tutor.engine.effort import spend
 from tutor.engine.frame import Frame
 from tutor.engine.table import Mask, Matrix, Vector
 
@@ -103,6 +104,7 @@ def make_problem(design: Design, frame: Frame) -> Problem:
     owner = np.concatenate([np.arange(len(roots)), cells.spread_cell])
     constant = np.concatenate([roots, np.zeros(len(cells.spread))])[:, None]
     values = np.vstack([cells.means * roots[:, None], cells.spread])
+    spend(len(owner) * len(slots) * (1 / 20 + len(slots) / 4000))
     triangle = np.empty((0, len(slots) + 2))
     for start in range(0, len(owner), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
@@ -125,6 +127,7 @@ def factorise(x: Matrix, norms: Vector | None = None) -> Basis:
     """
     norms = np.linalg.norm(x, axis=0) if norms is None else norms
     width = x.shape[1]
+    spend(300 + 30 * width + width**2 * (1 / 2 + len(x) / 1000))
     q, r = np.zeros((min(x.shape), len(x))), np.zeros((min(x.shape), width))
     kept = np.zeros(width, dtype=bool)
     lapack_q, lapack_r = np.linalg.qr(x)

@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from tutor.engine.effort import spend
 from tutor.errors import TutorError, suggest
 
 Vector: TypeAlias = NDArray[np.float64]
@@ -103,6 +104,7 @@ class Table:
         return {name: column.cell(row) for name, column in self.columns.items()}
 
     def take(self, rows: Indices | Mask) -> "Table":
+        spend(len(self.columns) * (3 + len(rows) / 5))
         columns = {name: column.take(rows) for name, column in self.columns.items()}
         return Table(columns, self.file, None if self.lines is None else self.lines[rows])
 
@@ -120,6 +122,7 @@ class Table:
 
     def _holding(self, name: str, values: Sequence[Value]) -> Mask:
         column = self.column(name)
+        spend(len(self) * (2 + len(values) / 10))
         cells = [column.cell(row) for row in range(len(self))]
         for value in values:
             if value not in cells:

@@ -11,6 +11,7 @@ from tutor.course.lesson import Lesson
 from tutor.course.question import Question, fingerprint_of
 from tutor.course.scope import Scope
 from tutor.course.simulation import Simulation
+from tutor.engine.effort import OverworkError
 from tutor.engine.table import Column, Labels, Numbers, Table
 from tutor.errors import TutorError
 from tutor.quiz.problem import Problem
@@ -59,6 +60,7 @@ class Dealer:
 
     def redraw(self, question: Question, is_stale: Callable[[Problem], bool]) -> None:
         """Deal a question's blocks again; if it can be done, so that the question is not stale."""
+        self.scope.allowance.renew()
         for block in self.blocks(question):
             self.scope = self.scope.with_table(block, self._deal(block, {question: is_stale}))
         self._problems.clear()
@@ -109,6 +111,8 @@ def _flaws(question: Question, scope: Scope, is_stale: Callable[[Problem], bool]
             yield _Flaw(_Weight.GRAVE if name in problem.must_tell else _Weight.SLIGHT, question.id, name)
         if is_stale and is_stale(problem):
             yield _Flaw(_Weight.STALE, question.id)
+    except OverworkError:
+        raise
     except TutorError:
         yield _Flaw(_Weight.GRAVE, question.id)
 

@@ -2,6 +2,7 @@
 
 from tutor.engine import adjustment, effects, percentages, readings
 from tutor.engine.design import INTERCEPT
+from tutor.engine.effort import spend
 from tutor.engine.inference import CLASSICAL
 from tutor.engine.model import Model
 from tutor.engine.quantity import Quantity
@@ -81,6 +82,7 @@ def column(m: Model, name: str) -> list[Quantity]:
         raise TutorError(
             f"a column may have at most {_LONGEST_COLUMN:,} rows", "Use code(...) for one entry."
         )
+    spend(10 * m.n)
     return [Quantity(value) for value in m.times(m.unit(m.design.find(name))).tolist()]
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from tutor.course.scope import Content
 from tutor.engine.changes import respecify, same_data, same_fit
+from tutor.engine.effort import OverworkError
 from tutor.engine.model import Model
 from tutor.engine.numbers import listed, show
 from tutor.errors import TutorError
@@ -57,7 +58,9 @@ class GoalProblem(Problem):
         model = self._read(reply)
         if not same_data(model, self.start):
             return Mark(False, verbatim(f"Keep {self.start.outcome.name} as the outcome, on the same rows."))
-        return Mark(True) if self._meets(model) else Mark(False, verbatim(self._report(model)))
+        with self.scope.allowance.apart():
+            is_met = self._meets(model)
+        return Mark(True) if is_met else Mark(False, verbatim(self._report(model)))
 
     @property
     def working(self) -> tuple[Content, ...]:
@@ -92,6 +95,8 @@ class GoalProblem(Problem):
         assert self.question.goal
         try:
             return self.scope.holds(self.question.goal, {REPLY: model})
+        except OverworkError:
+            raise
         except TutorError:  # it lacks a coefficient that the goal names, say; `check` tries the goal itself
             return False
 

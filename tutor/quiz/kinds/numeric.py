@@ -1,6 +1,7 @@
 """Marking one typed number against one quantity, be it a question's answer or a cell of its table."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,6 +9,7 @@ from tutor.course.expression import Expression
 from tutor.course.figure import NOT_IDENTIFIED
 from tutor.course.question import Question
 from tutor.course.scope import Scope
+from tutor.engine.effort import spend
 from tutor.engine.model import Model
 from tutor.engine.numbers import rounded, show
 from tutor.engine.percentages import Restated, is_logged
@@ -35,7 +37,8 @@ class NumericKey:
 
     @cached_property
     def working(self) -> Working:
-        return work_out(self.quantity, self._shown, self.question.decimals, self._models)
+        with self._paying():
+            return work_out(self.quantity, self._shown, self.question.decimals, self._models)
 
     @property
     def route(self) -> Step:
@@ -50,7 +53,8 @@ class NumericKey:
     @cached_property
     def wrong_values(self) -> tuple[WrongValue, ...]:
         """The lesson's own targets come first."""
-        found = wrong_values(self.quantity, self.question.roles)
+        with self._paying():
+            found = wrong_values(self.quantity, self.question.roles)
         return tuple(sorted(found, key=lambda wrong: wrong.name not in self.question.targets))
 
     def accepts(self, typed: Reply) -> bool:
@@ -83,6 +87,14 @@ class NumericKey:
         if typed.value is not None and not self.accepts(typed):
             equals = next((wrong.equals for wrong in self.mistakes_behind(typed)), None)
             yield Miss(self.quantity, typed.value, typed.text, equals)
+
+    @contextmanager
+    def _paying(self) -> Iterator[None]:
+        """For the rules and the working. Any fit that they make pays for itself."""
+        steps = sum(2000 + 20 * len(reading.model.names) for _, reading in self.quantity.terms)
+        with self.question.keys["id"].blamed(), self.scope.allowance.paying(steps):
+            yield
+            spend(0)  # a rule that ran out of steps has only fallen silent
 
     def _accepts(self, value: float) -> bool:
         decimals = self.question.decimals
