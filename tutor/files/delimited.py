@@ -2,8 +2,8 @@
 
 import csv
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import islice, product
 
 import numpy as np
 
@@ -26,6 +26,18 @@ def read_delimited(stream: Iterator[str], first_line: int = 1) -> Grid:
     # With bare commas, an extra cell in every row is more likely half of a decimal than a row's name.
     header = find_header(head, row_names=separator != "," or "".join(lines).startswith('"'))
     return Grid.of(header, header.block(head), _blocks(source, header, separator), separator)
+
+
+def rows_by_header(stream: Iterator[str], is_header: Callable[[Row], bool]) -> Iterator[Row]:
+    """The rows that hold anything, split by the separator under which one of the first is the header."""
+    source = _Lines(stream, 1)
+    first, lines = source.take(HEAD_ROWS)
+    for (number, line), separator in product(enumerate(lines, first), reversed(_SEPARATORS)):
+        if is_header(Row(number, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))):
+            while lines:
+                yield from (row for row in source.rows(first, lines, separator) if row.filled)
+                first, lines = source.take(HEAD_ROWS)
+            return
 
 
 def _separator(lines: list[str]) -> str:

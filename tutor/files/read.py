@@ -4,16 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from io import BytesIO, StringIO, TextIOWrapper
+from itertools import dropwhile, islice
 from pathlib import Path
 
 import numpy as np
 
+from tutor.engine.effort import spend
 from tutor.engine.table import Column, Labels, Numbers, Table
 from tutor.errors import TutorError, located
-from tutor.files.cells import Conventions
+from tutor.files.cells import Conventions, tidy
 from tutor.files.columns import ColumnBuilder
-from tutor.files.delimited import read_delimited
-from tutor.files.layout import Block, Grid, Header
+from tutor.files.delimited import read_delimited, rows_by_header
+from tutor.files.layout import Block, Grid, Header, Row
 
 MAX_FILE_BYTES = 1_000_000_000
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -50,10 +52,39 @@ def parse_table(text: str, *, file: str, first_line: int = 1, missing: Sequence[
         return _table(read_delimited(StringIO(text, newline=None), first_line), file, missing, None)
 
 
+def read_listing(path: Path, heading: Sequence[str], most: int) -> list[Row]:
+    """A header and the rows below it, as they were typed: no cell is taken for a number or a gap.
+
+    The header is the first row with one of the spellings in `heading`, in any case.
+    """
+
+    def is_header(row: Row) -> bool:
+        return any(tidy(cell).lower() in heading for cell in row.cells)
+
+    with located(str(path)):
+        content = _content(path)
+        if content.startswith(_WORKBOOK_SIGNATURES):
+            from tutor.files.workbook import rows_by_sheet
+
+            sheets = rows_by_sheet(content)
+        else:
+            sheets = [rows_by_header(_lines(_as_utf8(content)), is_header)]
+        lists = (list(islice(dropwhile(lambda row: not is_header(row), rows), most + 2)) for rows in sheets)
+        found = list(filter(None, lists))
+        if any(len(rows) > most + 1 for rows in found):
+            raise TutorError(f"this file has over {most:,} rows", "Split it.")
+        if not found:
+            raise TutorError(f'there is no column "{heading[0]}"', "Put that name in a row above the list.")
+        if len(found) > 1:
+            raise TutorError(f'several sheets have a column "{heading[0]}"', "Save the right one as CSV.")
+        return found[0]
+
+
 def _content(path: Path) -> bytes:
     try:
         if path.is_dir():
             raise TutorError("this is a folder", _FORMATS)
+        spend(path.stat().st_size / 4)
         with path.open("rb") as file:
             # A pipe has no size, so the read has its own bound.
             if path.stat().st_size <= MAX_FILE_BYTES >= len(content := file.read(MAX_FILE_BYTES + 1)):
@@ -71,9 +102,8 @@ def _grid(content: bytes, wanted: Collection[str] | None, report: Callable[[floa
 
         return read_workbook(content, wanted)
 
-    if not content.isascii():  # ASCII is UTF-8 already
-        content = _as_utf8(content)
-    stream, size = TextIOWrapper(BytesIO(content), "utf-8-sig"), len(content)
+    content = _as_utf8(content)
+    stream, size = _lines(content), len(content)
     grid = read_delimited(stream)
 
     def reporting() -> Iterator[Block]:
@@ -85,7 +115,13 @@ def _grid(content: bytes, wanted: Collection[str] | None, report: Callable[[floa
     return replace(grid, blocks=reporting())
 
 
+def _lines(utf8: bytes) -> TextIOWrapper:
+    return TextIOWrapper(BytesIO(utf8), "utf-8-sig")
+
+
 def _as_utf8(content: bytes) -> bytes:
+    if content.isascii():
+        return content
     from charset_normalizer import from_bytes
 
     # The library scores text as prose, which a table is not, so the first encoding that fits is taken.
@@ -102,6 +138,7 @@ def _table(grid: Grid, file: str, missing: Sequence[str] | None, wanted: Collect
     builders = {place: ColumnBuilder(name, conventions) for place, name in enumerate(names) if name in kept}
     numbering = []
     for block in grid.blocks:
+        spend(len(block.cells) / 2 + 20 * len(builders))
         numbering.append(block.lines)
         for place, builder in builders.items():
             builder.add(block.cells[place :: header.width])

@@ -17,6 +17,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from tutor.engine.effort import spend
 from tutor.errors import TutorError
 from tutor.files.cells import tidy
 from tutor.files.layout import HEAD_ROWS, Grid, Row, find_header
@@ -27,6 +28,18 @@ _SAVE_AS_CSV = "Save the sheet that holds the data as CSV."
 
 
 def read_workbook(content: bytes, wanted: Collection[str] | None) -> Grid:
+    rows = _rows(_choose(_sheets(content), wanted or ()))
+    head = list(islice(rows, HEAD_ROWS))
+    header = find_header(head)
+    batches = iter(lambda: list(islice(rows, header.block_rows)), [])
+    return Grid.of(header, header.block(head), map(header.block, batches))
+
+
+def rows_by_sheet(content: bytes) -> list[Iterator[Row]]:
+    return [_rows(sheet) for sheet in _sheets(content)]
+
+
+def _sheets(content: bytes) -> list[CalamineSheet]:
     try:
         if is_zipfile(BytesIO(content)):
             _check_size(content)
@@ -42,11 +55,7 @@ def read_workbook(content: bytes, wanted: Collection[str] | None) -> Grid:
         raise TutorError(
             "this file is damaged, or is not an xlsx, xls or ods workbook", _SAVE_AS_CSV
         ) from None
-    rows = _rows(_choose([sheet for sheet in sheets if sheet.start], wanted or ()))
-    head = list(islice(rows, HEAD_ROWS))
-    header = find_header(head)
-    batches = iter(lambda: list(islice(rows, header.block_rows)), [])
-    return Grid.of(header, header.block(head), map(header.block, batches))
+    return [sheet for sheet in sheets if sheet.start]
 
 
 def _check_size(content: bytes) -> None:
@@ -56,7 +65,9 @@ def _check_size(content: bytes) -> None:
             raise TutorError(f"this workbook unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB", _SAVE_AS_CSV)
         for part in archive.infolist():
             span = _ods_span if part.filename == "content.xml" else _xlsx_span
-            if span(archive.read(part)) > MAX_SHEET_CELLS:
+            spend(part.file_size / 8)
+            spend(cells := span(archive.read(part)))
+            if cells > MAX_SHEET_CELLS:
                 remedy = "Delete any stray cells far from the table, or save the sheet as CSV."
                 raise TutorError(f"a sheet spans more than {MAX_SHEET_CELLS:,} cells", remedy)
 
@@ -111,7 +122,9 @@ def _choose(sheets: list[CalamineSheet], wanted: Collection[str]) -> CalamineShe
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     for line, cells in enumerate(rows, 1):
-        if (row := Row(line, [_text(cell) for cell in cells])).filled:
+        row = Row(line, [_text(cell) for cell in cells])
+        spend(sum(map(len, row.cells)) / 4)  # one stored text may fill any number of cells
+        if row.filled:
             yield row
 
 

@@ -1,0 +1,14 @@
+"""Whether the learner is a guest on a class server, with no shell and no use for its paths."""
+
+import os
+
+HOSTED = "TUTOR_HOSTED"
+
+
+def is_hosted() -> bool:
+    return HOSTED in os.environ
+
+
+def plain_command() -> str:
+    """What the learner types to get plain mode."""
+    return "ssh -T, with the same address" if is_hosted() else "tutor --plain"
