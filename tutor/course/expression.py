@@ -9,6 +9,7 @@ from tutor.course.passage import slot
 from tutor.course.source import Problems, Source
 from tutor.engine.parser import parse, parse_several
 from tutor.engine.syntax import NAME, Call, Literal, Name, Node, descend, names_in
+from tutor.errors import TutorError
 
 _CODE_OR_VALUE = re.compile(
     r"^ *+(?P<fence>`{3,}+|~{3,}+)[^`\n]*+\n.*?(?:^ *+(?P=fence)|\Z)"  # fenced code
@@ -37,6 +38,10 @@ class Expression:
             with item.blamed():
                 found += [cls(node, item) for node in parse_several(item.text)]
         return tuple(found)
+
+    def error(self, message: str, remedy: str) -> TutorError:
+        span = self.node.span
+        return self.source.error_at(span.start, span.end - span.start, message, remedy)
 
     @cached_property
     def names(self) -> list[str]:

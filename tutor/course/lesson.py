@@ -49,15 +49,15 @@ class Lesson:
         above = bisect_left(namesakes, line, key=lambda one: one.source.line)
         return namesakes[above - 1] if above else None
 
-    def required(self, name: str, line: int) -> Definition:
-        """The same, for a name that must have one."""
+    def required(self, name: str, line: int, local: Iterable[str] = ()) -> Definition:
+        """The same, for a name that must have one. `local` names are among those suggested."""
         if definition := self.definition(name, line) or self.definition("", line):
             return definition
         if later := self._by_name.get(name):
             remedy = f"It is defined on line {later[0].source.line}. Move that above this."
             raise UnknownNameError(f'"{name}" is used before it is defined', remedy)
         known = (one for one, (first, *_) in self._by_name.items() if first.source.line < line)
-        raise UnknownNameError(f'there is no name "{name}"', suggest(name, known, "names"))
+        raise UnknownNameError(f'there is no name "{name}"', suggest(name, [*local, *known], "names"))
 
     def used_by(self, expressions: Iterable[Expression]) -> list[Definition]:
         """The definitions that some expressions name."""

@@ -28,6 +28,10 @@ class AuthoredMistake:
     say: Template
     name: str | None = None
 
+    @property
+    def label(self) -> str:
+        return self.name or f"the mistake on line {self.value.source.line}"
+
 
 @dataclass(frozen=True, eq=False)
 class Question:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from random import Random
@@ -22,6 +22,8 @@ from tutor.engine.table import Column, Labels, Numbers, Table
 
 MAX_ROWS = 5000
 MAX_WORK = 1_000_000  # rows times the length of the block
+
+NOISE = "noise"
 
 _KEYS = ("factors", "constants", "numbers", "outcome", "rows", "require")
 _NUMBER = r"-?[0-9]{1,12}(?:\.[0-9]{1,6})?"
@@ -100,6 +102,16 @@ class Simulation(Definition):
         recipes = [*self.constants.values(), *self.numbers.values(), *self.outcome.values()]
         return tuple(recipe for recipe in recipes if isinstance(recipe, Expression))
 
+    def recipes(self) -> Iterator[tuple[Expression, list[str]]]:
+        """Each expression, with the block's own names that it may use."""
+        known = [NOISE]
+        for recipes, more in ((self.constants, self.factors), ({**self.numbers, **self.outcome}, {})):
+            for name, recipe in recipes.items():
+                if isinstance(recipe, Expression):
+                    yield recipe, known.copy()
+                known.append(name)
+            known += more
+
     def draw(self, seed: str, outer: Callable[[str], object]) -> Table:
         """A table that depends only on the seed. `outer` gives the values of the lesson's own names."""
         random = Random(seed)
@@ -144,7 +156,7 @@ def _pick(
         """A random error with mean 0 and this standard deviation: `noise(3)`."""
         return Quantity(random.gauss(0, sd))
 
-    evaluator = Evaluator(lambda name: known[name] if name in known else outer(name), {"noise": noise})
+    evaluator = Evaluator(lambda name: known[name] if name in known else outer(name), {NOISE: noise})
     with recipe.source.blamed():
         return as_number(evaluator.value(recipe.node)).value
 

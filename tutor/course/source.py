@@ -47,8 +47,10 @@ class Source(NamedTuple):
 
     def error(self, message: str, remedy: str, marked: str = "") -> TutorError:
         """An error with a caret under `marked`, or under all of the first line."""
-        start = max(0, self.text.find(marked))
-        span = Span(self.text, start, start + len(marked or self.text))
+        return self.error_at(max(0, self.text.find(marked)), len(marked or self.text), message, remedy)
+
+    def error_at(self, start: int, length: int, message: str, remedy: str) -> TutorError:
+        span = Span(self.text, start, start + length)
         return TutorError(message, remedy, span=span, file=self.file, line=self.part(start).line)
 
     @contextmanager

@@ -1,24 +1,56 @@
-"""`tutor check`: load lessons, draw their data several times, and run every key through the marker."""
+"""`tutor check`: read lessons, draw their data many times, and report every problem once."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+import os
+import signal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from multiprocessing import Pool
+from typing import NamedTuple
 
-from tutor.course.catalog import Course, Entry
+from tutor.course.catalog import Course, Entry, QuizEntry
+from tutor.course.definitions import Definition
+from tutor.course.expression import Template
 from tutor.course.glossary import read_glossary
 from tutor.course.lesson import Lesson, read_lesson
 from tutor.course.question import Question
 from tutor.course.simulation import Simulation
-from tutor.errors import TutorError, located
+from tutor.course.source import MAX_PROBLEMS, Problems, Source
+from tutor.engine.effort import OverworkError
+from tutor.errors import TutorError, printable
+from tutor.instructor.checks import draw, text
+from tutor.instructor.checks.course import course_faults
 from tutor.quiz.dealer import Dealer
-from tutor.quiz.problem import Problem
+
+MOST_PROCESSES = 4
 
 
-@dataclass
+class Finding(NamedTuple):
+    """`seed` is that of the first draw to show the problem, if it rests on one."""
+
+    error: TutorError
+    seed: int | None = None
+
+    @property
+    def message(self) -> str:
+        return self.error.message + ("" if self.seed is None else f" (with --seed {self.seed})")
+
+    def __str__(self) -> str:
+        error = self.error
+        return str(TutorError(self.message, error.remedy, span=error.span, file=error.file, line=error.line))
+
+    def as_json(self) -> dict[str, object]:
+        error = self.error
+        excerpt, caret = error.span.underlined() if error.span else (None, None)
+        found = {"file": error.file, "line": error.line, "message": self.message, "remedy": error.remedy}
+        return found | {"excerpt": excerpt, "caret": caret, "seed": self.seed}
+
+
+@dataclass(frozen=True)
 class Report:
-    questions: dict[Entry, int] = field(default_factory=dict)
-    problems: list[TutorError] = field(default_factory=list)
+    questions: dict[Entry, int]
+    problems: list[Finding]
 
     def __str__(self) -> str:
         counts = (
@@ -27,74 +59,87 @@ class Report:
             (len(self.problems), "problem"),
         )
         total = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts)
+        if drawn := next((one for one in self.problems if one.seed is not None), None):
+            total += printable(f"\nTo see a draw: tutor preview {drawn.error.file} --seed {drawn.seed}")
         return "\n\n".join([*map(str, self.problems), total])
 
     def as_json(self) -> str:
         lessons = [{"id": entry.id, "questions": count} for entry, count in self.questions.items()]
-        problems = [
-            {"file": p.file, "line": p.line, "message": p.message, "remedy": p.remedy} for p in self.problems
-        ]
-        return json.dumps({"lessons": lessons, "problems": problems})
-
-    def add(self, error: TutorError, seed: int | None = None) -> None:
-        """Note a problem once, however many draws show it."""
-        if all((known.file, known.line) != (error.file, error.line) for known in self.problems):
-            error.message += "" if seed is None else f" (with --seed {seed})"
-            self.problems.append(error)
-
-    @contextmanager
-    def noting(self, seed: int | None) -> Iterator[None]:
-        try:
-            yield
-        except TutorError as error:
-            self.add(error, seed)
+        return json.dumps({"lessons": lessons, "problems": [one.as_json() for one in self.problems]})
 
 
 def check_course(course: Course, only: Entry | None, draws: int) -> Report:
-    report = Report()
-    for entry in [only] if only else course.entries:
-        lesson, problems = read_lesson(entry)
-        report.questions[entry] = len(lesson.questions)
-        report.problems += problems
-        for seed in range(draws):
-            _check_draw(lesson, seed, report)
+    entries = (only,) if only and not isinstance(only, QuizEntry) else course.entries
+    shared = Problems(course_faults(course, entries))
     if not only:
-        with report.noting(None):
+        with shared.noting():
             read_glossary(course)
-    return report
+    questions, problems = {}, []
+    for entry, (count, found) in zip(entries, _each(entries, range(draws)), strict=True):
+        questions[entry] = count
+        problems += [*(Finding(error) for error in shared if error.file == entry.file), *found]
+    files = {entry.file for entry in entries}
+    return Report(questions, problems + [Finding(error) for error in shared if error.file not in files])
 
 
-def _check_draw(lesson: Lesson, seed: int, report: Report) -> None:
+def check_lesson(
+    entry: Entry, seeds: Sequence[int], source: Source | None = None
+) -> tuple[int, list[Finding]]:
+    """The number of its questions, and its problems from the top down. `source` replaces its file."""
+    lesson, unread = read_lesson(entry, source)
+    found: dict[object, Finding] = {}
+    for finding in _findings(lesson, unread, seeds):
+        found.setdefault(_place(finding.error), finding)
+        if isinstance(finding.error, OverworkError) or len(found) >= MAX_PROBLEMS:
+            break
+    in_order = sorted(found.values(), key=lambda one: (one.error.file != entry.file, one.error.line or 0))
+    return len(lesson.questions), in_order
+
+
+def _each(entries: Sequence[Entry], seeds: range) -> Iterable[tuple[int, list[Finding]]]:
+    check = partial(check_lesson, seeds=seeds)
+    if (processes := min(len(entries) // 2, os.cpu_count() or 1, MOST_PROCESSES)) > 1:
+        # Ctrl+C is left to this process, which then ends the others.
+        with Pool(processes, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+            return pool.map(check, entries, chunksize=1)
+    return map(check, entries)
+
+
+def _place(error: TutorError) -> object:
+    """One problem has one place, however many draws, uses and checks come upon it."""
+    return error.file, error.line, error.span.marked if error.span else error.message
+
+
+def _findings(lesson: Lesson, unread: list[TutorError], seeds: Sequence[int]) -> Iterator[Finding]:
     """What rests on fixed data is the same on every draw, so it is tried on the first alone."""
-    dealer = Dealer(lesson, seed)
-    for definition in lesson.definitions:
-        is_drawn = isinstance(definition, Simulation) or bool(
-            lesson.simulations_behind(definition.expressions)
-        )
-        if is_drawn or seed == 0:
-            with report.noting(seed if is_drawn else None):
-                dealer.scope.defined(definition)
-    for item in (item for page in lesson.pages for item in page.items):
-        is_drawn = bool(
-            lesson.simulations_behind(item.expressions if isinstance(item, Question) else item.values)
-        )
-        if is_drawn or seed == 0:
-            with report.noting(seed if is_drawn else None), located(item.source.file, item.source.line):
-                if not isinstance(item, Question):
-                    dealer.scope.content(item)
-                    continue
-                for fault in _faults(dealer.problem(item)):
-                    report.add(fault, seed if is_drawn else None)
+    yield from map(Finding, unread)
+    yield from map(Finding, _caught(partial(text.text_faults, lesson)))
+    parts = [*lesson.definitions, *(item for page in lesson.pages for item in page.items)]
+    parts.sort(key=lambda part: part.source.line)
+    for seed in seeds:
+        dealer = Dealer(lesson, seed)
+        for part in parts:
+            if (is_drawn := _is_drawn(part, lesson)) or seed == seeds[0]:
+                for error in _caught(partial(_faults, part, dealer)):
+                    yield Finding(error, seed if is_drawn else None)
 
 
-def _faults(problem: Problem) -> Iterator[TutorError]:
-    question = problem.question
-    _ = problem.prompt, problem.hints, problem.working, problem.explanation
-    yield from problem.faults()
-    if clashes := sorted(problem.collisions & problem.must_tell):
-        remedy = "Change the data or the question, so that only the right method gives the right answer."
-        yield question.keys["id"].error(f"this question cannot tell {clashes[0]} from its key", remedy)
-    elif not problem.mark(problem.key).is_right:
-        yield question.keys["id"].error(
-            f'the key "{problem.key}" is marked wrong', "Check its `goal` or `choices`."
-        )
+def _caught(check: Callable[[], Iterable[TutorError]]) -> list[TutorError]:
+    try:
+        return list(check())
+    except TutorError as error:
+        return [error]
+
+
+def _is_drawn(part: Definition | Template | Question, lesson: Lesson) -> bool:
+    expressions = part.values if isinstance(part, Template) else part.expressions
+    return isinstance(part, Simulation) or bool(lesson.simulations_behind(expressions))
+
+
+def _faults(part: Definition | Template | Question, dealer: Dealer) -> Iterable[TutorError]:
+    match part:
+        case Template():
+            return draw.prose_faults(part, dealer.scope)
+        case Question():
+            return draw.question_faults(part, dealer)
+    return draw.definition_faults(part, dealer.scope)

@@ -1,10 +1,10 @@
 """A question posed on one draw. Each kind of question is a subclass, in `kinds`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from tutor.course.figure import Figure
 from tutor.course.passage import Passage, slot
@@ -12,6 +12,9 @@ from tutor.course.question import Question
 from tutor.course.scope import Content, Scope
 from tutor.engine.quantity import Quantity
 from tutor.errors import TutorError, suggest
+
+if TYPE_CHECKING:
+    from tutor.quiz.kinds.numeric import NumericKey
 
 
 @dataclass(frozen=True)
@@ -108,6 +111,22 @@ class Problem(ABC):
     def must_tell(self) -> frozenset[str]:
         """The mistakes that it is an author's error not to tell from the key."""
         return frozenset(self.question.targets)
+
+    def clash(self, name: str) -> Iterator[TutorError]:
+        """The author's error in one of the `collisions`, unless `faults` has it already."""
+        question = self.question
+        source = question.keys["targets" if name in question.targets else "mistakes"]
+        for mistake in question.mistakes:
+            source = mistake.value.source if name == mistake.label else source
+        remedy = "Change the data or the question, so that only the right method gives the right answer."
+        yield source.error(
+            f"this question cannot tell {name} from its key", remedy, name * (name in source.text)
+        )
+
+    @property
+    def numbers(self) -> Mapping[str, "NumericKey"]:
+        """The numbers that the learner must type, by their place in a table. A lone one has no place."""
+        return {}
 
     def faults(self) -> Iterator[TutorError]:
         """What is wrong with the question on this draw, beyond what posing it raises."""

@@ -36,6 +36,19 @@ def describe(figure: Figure) -> str:
     return printable(_kind_of(figure).describe(figure))
 
 
+def fits(figure: Figure, width: int) -> bool:
+    """False if a table must go on below itself, or a printout's line must wrap. Plots take any width."""
+    space = Space(width, False)
+    match figure:
+        case Stack(figures) | Beside(figures):
+            return all(fits(one, width) for one in figures)
+        case Grid():
+            return grid.fits(figure, space)
+        case Verbatim():
+            return widest([space.styled(figure)]) <= width
+    return True
+
+
 class _Drawing:
     def __init__(self, figure: Figure) -> None:
         self._figure = figure

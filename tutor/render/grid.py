@@ -79,6 +79,11 @@ def draw(grid: Grid, space: Space) -> list[Line]:
     return [[gap(indent), *line] for line in title] + lines
 
 
+def fits(grid: Grid, space: Space) -> bool:
+    """Whether it can be drawn in one piece."""
+    return _fitted(grid, space).width <= space.width
+
+
 def _fitted(grid: Grid, space: Space) -> _Sheet:
     """The roomiest layout that is narrow enough; failing that, a tight one that still has its gaps."""
     columns = [

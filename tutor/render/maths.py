@@ -45,12 +45,15 @@ def display_maths(
     return [line.rstrip() for box in boxes for line in box.lines]
 
 
+def formulas_in(passage: Passage) -> Iterator[str]:
+    for block in tokens(passage):
+        yield from (token.content for token in block.children or [block] if token.type.startswith("math_"))
+
+
 def check_maths(passage: Passage) -> None:
     """Raise an error for the first formula that cannot be drawn."""
-    for block in tokens(passage):
-        for token in block.children or [block]:
-            if token.type.startswith("math_"):
-                read_tex(token.content, passage)
+    for tex in formulas_in(passage):
+        read_tex(tex, passage)
 
 
 def _fitted(row: Row, width: int, typesetter: Typesetter) -> Iterator[Box]:

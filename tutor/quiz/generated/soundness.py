@@ -9,7 +9,6 @@ from tutor.course.figure import Number, Part
 from tutor.course.passage import Passage
 from tutor.engine.numbers import same, show, spell
 from tutor.quiz.kinds.number import NumberProblem
-from tutor.quiz.kinds.numeric import NumericKey
 from tutor.quiz.precision import agrees
 from tutor.quiz.problem import Problem
 from tutor.quiz.working.step import Step
@@ -33,13 +32,18 @@ def is_sound(problem: Problem) -> bool:
         shown = list(_numbers((*problem.prompt.given, *problem.prompt.ask)))
         if any(agrees(number.written, key, decimals) for number in shown):
             return False
-        result = _from_screen(NumericKey(problem.answer, problem.question, problem.scope).route, shown)
+        result = worked_from_screen(problem)
         # The screen's rounding may cost the last decimal, and no more.
         if result is None or not agrees(result, key, decimals - 1):
             return False
         if not all(problem.mark(reply).is_right for reply in (show(result, decimals), spell(result))):
             return False
     return not problem.collisions
+
+
+def worked_from_screen(problem: NumberProblem) -> float | None:
+    shown = list(_numbers((*problem.prompt.given, *problem.prompt.ask)))
+    return _from_screen(problem.numbers[""].route, shown)
 
 
 def _from_screen(step: Step, shown: Sequence[_Shown]) -> float | None:

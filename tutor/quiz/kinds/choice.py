@@ -71,6 +71,13 @@ class ChoiceProblem(Problem):
     def must_tell(self) -> frozenset[str]:
         return frozenset(["a wrong choice"])
 
+    def clash(self, name: str) -> Iterator[TutorError]:
+        texts = [str(option) for option in self.options]
+        for index, choice in enumerate(self.question.choices):
+            if texts[index] in texts[:index]:
+                message = f'two choices both read "{texts[index][:40]}"'
+                yield choice.text.source.error(message, "Reword one, or change the data so that they differ.")
+
     def faults(self) -> Iterator[TutorError]:
         yield from super().faults()
         if len(self.right) > 1:

@@ -124,6 +124,10 @@ class FillProblem(Problem):
         told = {one.name for key in self._keys for one in key.wrong_values if not key.may_pass(one.value)}
         return self.must_tell - told
 
+    @property
+    def numbers(self) -> Mapping[str, NumericKey]:
+        return {blank.place: key for blank, key in zip(self._blanks, self._keys, strict=True)}
+
     def faults(self) -> Iterator[TutorError]:
         yield from super().faults()
         assert self.question.fill

@@ -77,6 +77,13 @@ class GoalProblem(Problem):
     def must_tell(self) -> frozenset[str]:
         return self.collisions
 
+    def clash(self, name: str) -> Iterator[TutorError]:
+        start, remedy = self.question.start, "Make the goal stricter, or use another model here."
+        for one in (start, *self.question.rejects):
+            if one and one.node.span.marked == name:
+                what = "the start already meets" if one is start else "this is to be rejected, but it meets"
+                yield one.error(f"{what} the goal", remedy)
+
     def faults(self) -> Iterator[TutorError]:
         yield from super().faults()
         assert self.question.goal and self.question.example

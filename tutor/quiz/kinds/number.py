@@ -1,6 +1,6 @@
 """A question whose answer is a number."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from tutor.course.passage import Passage
@@ -102,6 +102,10 @@ class NumberProblem(Problem):
     def must_tell(self) -> frozenset[str]:
         return frozenset([*self.question.targets, *(name for name, _ in self._authored)])
 
+    @property
+    def numbers(self) -> Mapping[str, NumericKey]:
+        return {"": self._numeric}
+
     def faults(self) -> Iterator[TutorError]:
         yield from super().faults()
         possible = {wrong.name for wrong in self.wrong_values} | {name for name, _ in self._authored}
@@ -127,13 +131,7 @@ class NumberProblem(Problem):
 
     @cached_property
     def _authored(self) -> list[tuple[str, float]]:
-        return [
-            (
-                mistake.name or f"the mistake on line {mistake.value.source.line}",
-                self.scope.number(mistake.value).value,
-            )
-            for mistake in self.question.mistakes
-        ]
+        return [(mistake.label, self.scope.number(mistake.value).value) for mistake in self.question.mistakes]
 
 
 def _read(reply: str) -> Reply:

@@ -40,7 +40,7 @@ class NumericKey:
         with self._paying():
             return work_out(self.quantity, self._shown, self.question.decimals, self._models)
 
-    @property
+    @cached_property
     def route(self) -> Step:
         """The arithmetic of the working."""
         quantity = self.quantity

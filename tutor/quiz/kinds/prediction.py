@@ -2,6 +2,7 @@
 
 import re
 from abc import abstractmethod
+from collections.abc import Iterator
 from functools import cached_property
 from typing import ClassVar
 
@@ -9,6 +10,7 @@ from tutor.course.expression import Expression
 from tutor.course.scope import Content
 from tutor.engine.numbers import same, show
 from tutor.engine.quantity import Quantity
+from tutor.errors import TutorError
 from tutor.quiz.kinds.options import find_option, picker
 from tutor.quiz.problem import Mark, Problem, Prompt, UnmarkableError, verbatim
 
@@ -74,6 +76,10 @@ class _Prediction(Problem):
     @property
     def must_tell(self) -> frozenset[str]:
         return frozenset([_A_HAIR])
+
+    def clash(self, name: str) -> Iterator[TutorError]:
+        message = f"this is {name}: {self.move:.2g}"
+        yield self.question.keys[self.KEY].error(message, 'Change the data, or raise "decimals".')
 
     @property
     def _right(self) -> int:

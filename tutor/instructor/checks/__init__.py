@@ -1,0 +1,1 @@
+"""What `tutor check` looks for, by what each check needs: the course, the text alone, or a draw."""
