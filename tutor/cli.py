@@ -260,7 +260,7 @@ def handin(file: str, name: str) -> None:
 @click.argument("folder")
 @click.option("--csv", "as_csv", is_flag=True, help="Print one row for each student, for a spreadsheet.")
 def report(folder: str, as_csv: bool) -> None:
-    """Show a class's points and mistakes, from a folder of hand-ins.
+    """Show a class's points and mistakes, from a class folder or a folder of hand-ins.
 
     \b
     Examples:
@@ -269,12 +269,81 @@ def report(folder: str, as_csv: bool) -> None:
     """
     from pathlib import Path
 
+    from tutor.instructor.classwork import read_class
     from tutor.instructor.gradebook import gradebook
     from tutor.instructor.handin import read_handins
     from tutor.instructor.report import print_report
+    from tutor.store.classroom import is_class
 
-    works = read_handins(Path(folder), skip=lambda error: click.echo(error, err=True))
+    read = read_class if is_class(Path(folder)) else read_handins
+    works = read(Path(folder), skip=lambda error: click.echo(error, err=True))
     print_report(gradebook(works), as_csv)
+
+
+@tutor.command()
+@click.argument("folder", metavar="CLASS")
+@click.argument("roster", required=False)
+@click.option("--course", metavar="FOLDER", help="Teach these lessons, in place of the built-in ones.")
+@click.option("--reset", multiple=True, metavar="USER", help="Give a new password.")
+@click.option("--remove", multiple=True, metavar="USER", help="Shut a student out. Their progress is kept.")
+def enrol(
+    folder: str, roster: str | None, course: str | None, reset: tuple[str, ...], remove: tuple[str, ...]
+) -> None:
+    """Make the class folder CLASS, or add to it, and print new passwords as CSV.
+
+    ROSTER is a table with a column "user" and, optionally, "key": an OpenSSH public key.
+
+    \b
+    Examples:
+      tutor enrol stats101 roster.xlsx > passwords.csv
+      tutor enrol stats101 --reset ada
+    """
+    from pathlib import Path
+
+    if not (roster or course or reset or remove):
+        raise click.UsageError("Give a ROSTER, or one of --course, --reset and --remove.")
+    _check_can_serve()
+    from tutor.server.enrol import enrol
+
+    done = enrol(
+        Path(folder), Path(roster) if roster else None, Path(course) if course else None, reset, remove
+    )
+    if roster or reset:
+        click.echo(done.csv)
+    click.echo(done.summary, err=True)
+
+
+@tutor.command()
+@click.argument("folder", metavar="CLASS")
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, metavar="H", help="0.0.0.0 opens it to others."
+)
+@click.option(
+    "--port", default=2222, type=click.IntRange(0, 65535), show_default=True, metavar="N", help="0 picks one."
+)
+def serve(folder: str, host: str, port: int) -> None:
+    """Serve the class folder CLASS over SSH. Students type: ssh -p 2222 USER@HOST
+
+    \b
+    Example:
+      tutor serve stats101 --host 0.0.0.0
+    """
+    from pathlib import Path
+
+    _check_can_serve()
+    from tutor.server.serve import serve
+
+    serve(Path(folder), host, port)
+
+
+def _check_can_serve() -> None:
+    if os.name != "posix":
+        raise TutorError("a class cannot be served from Windows", "Use Linux, or WSL.")
+    try:
+        import asyncssh  # noqa: F401
+    except ImportError:
+        remedy = 'In the folder that you installed the tutor from, run: pip install ".[serve]"'
+        raise TutorError("a class server needs asyncssh, which is not installed", remedy) from None
 
 
 def _session(course: "Course", restart: bool = False, seed: int | None = None) -> "Session":

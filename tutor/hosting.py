@@ -7,8 +7,3 @@ HOSTED = "TUTOR_HOSTED"
 
 def is_hosted() -> bool:
     return HOSTED in os.environ
-
-
-def plain_command() -> str:
-    """What the learner types to get plain mode."""
-    return "ssh -T, with the same address" if is_hosted() else "tutor --plain"

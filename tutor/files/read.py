@@ -86,8 +86,9 @@ def _content(path: Path) -> bytes:
             raise TutorError("this is a folder", _FORMATS)
         spend(path.stat().st_size / 4)
         with path.open("rb") as file:
-            # A pipe has no size, so the read has its own bound.
-            if path.stat().st_size <= MAX_FILE_BYTES >= len(content := file.read(MAX_FILE_BYTES + 1)):
+            # A pipe has no size, so the read has its own bound. A read reserves all that it asks for.
+            size = path.stat().st_size if path.is_file() else MAX_FILE_BYTES
+            if size <= MAX_FILE_BYTES >= len(content := file.read(size + 1)):
                 return content
     except FileNotFoundError:
         raise TutorError("there is no such file", "Check its name and folder.") from None
@@ -115,7 +116,7 @@ def _grid(content: bytes, wanted: Collection[str] | None, report: Callable[[floa
     return replace(grid, blocks=reporting())
 
 
-def _lines(utf8: bytes) -> TextIOWrapper:
+def _lines(utf8: bytes) -> "TextIOWrapper[BytesIO]":
     return TextIOWrapper(BytesIO(utf8), "utf-8-sig")
 
 

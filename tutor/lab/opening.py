@@ -16,6 +16,7 @@ from tutor.engine.syntax import Name, unparse
 from tutor.engine.table import Column, Labels, Numbers, Table
 from tutor.errors import TutorError, suggest
 from tutor.files.read import read_table
+from tutor.hosting import is_hosted
 from tutor.lab.games.play import play
 from tutor.lab.state import Lab, Source
 
@@ -116,7 +117,12 @@ def data_sets(folder: Path = BUILT_IN_FOLDER) -> dict[str, Path | None]:
 
 
 def load(name: str, path: Path | None) -> Source:
-    return Source(name, read_table(path), str(path)) if path else Source(name, _LEGS)
+    if path is None:
+        return Source(name, _LEGS)
+    table = read_table(path)
+    if is_hosted():  # errors and generated code name the file
+        table = replace(table, file=f"data/{path.name}")
+    return Source(name, table, table.file)
 
 
 def choose_data(folder: Path = BUILT_IN_FOLDER) -> Choice:

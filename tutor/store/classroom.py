@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from tutor.course.catalog import BUILT_IN, BUILT_IN_FOLDER, Course, Entry, open_course
 from tutor.errors import TutorError
@@ -78,14 +79,9 @@ class Classroom:
             raise TutorError("this file is damaged", remedy, file=str(path)) from None
 
     def save(self) -> None:
-        """A running server reads the old register or the new one, never half of one."""
         students = [asdict(student) for student in self.students.values()]
-        draft = self.folder / f"{REGISTER}.new"
-        with open(draft, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-            json.dump({"format": FORMAT_VERSION, "course": self.course_path, "students": students}, file, indent=1)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self.folder / REGISTER)
+        saved = {"format": FORMAT_VERSION, "course": self.course_path, "students": students}
+        save_privately(self.folder / REGISTER, json.dumps(saved, indent=1).encode())
 
     @property
     def enrolled(self) -> list[Student]:
@@ -119,6 +115,15 @@ class Classroom:
 
 def is_class(folder: Path) -> bool:
     return os.path.lexists(folder / REGISTER)
+
+
+def save_privately(path: Path, content: bytes) -> None:
+    """Only the owner can read the file, and a running server sees the old one or the new, never half."""
+    with NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as draft:
+        draft.write(content)
+        draft.flush()
+        os.fsync(draft.fileno())
+    Path(draft.name).replace(path)
 
 
 class _OwnCourse(Course):

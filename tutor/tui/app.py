@@ -70,10 +70,8 @@ class Tutor(App[Trail]):
             await self.run_action(active.binding.action, active.node)
 
     def action_suspend_process(self) -> None:
-        if os.name == "posix" and not self.is_headless:
-            from tutor.tui.driver import suspend
-
-            suspend()
+        if suspend_job := getattr(self._driver, "suspend_job", None):
+            suspend_job()
 
     async def _offer_plain(self, key: str) -> None:
         """The page is hidden, so no key may reach it."""
@@ -107,5 +105,5 @@ def show(first: Page) -> Trail:
         for number in (signal.SIGTSTP, signal.SIGCONT):
             signal.signal(number, signal.SIG_DFL)
     if app.return_code:
-        raise SystemExit(app.return_code)
+        raise SystemExit(app.return_code) from app._exception
     return trail or ()

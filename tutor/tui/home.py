@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
 from tutor.errors import TutorError
+from tutor.hosting import is_hosted
 from tutor.quiz.session import Session
 from tutor.quiz.standing import Overview, Standing
 from tutor.render import layout, styles
@@ -63,7 +64,7 @@ class HomePage(Page):
         ("", ""),
         ("", "A right first try earns a point. If you miss it, new numbers give a new first try."),
         ("", ""),
-        ("", "With a screen reader, run: tutor --plain"),
+        ("", f"With a screen reader, {'sign in with ssh -T' if is_hosted() else 'run: tutor --plain'}"),
     )
 
     def __init__(self, session: Session, overview: Overview, notice: Text | None = None) -> None:

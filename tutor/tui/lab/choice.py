@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
 from tutor.errors import TutorError
+from tutor.hosting import is_hosted
 from tutor.lab.opening import Choice, Opening
 from tutor.lab.state import Lab
 from tutor.render import layout, styles
@@ -42,7 +43,7 @@ class ChoicePage(Page):
         ("enter", "Take those that are ticked, or else the marked one."),
         ("esc", "Go back a question."),
         ("", ""),
-        ("", "For a file of your own, run: tutor lab FILE"),
+        ("", "" if is_hosted() else "For a file of your own, run: tutor lab FILE"),
     )
 
     def __init__(self, choice: Choice) -> None:

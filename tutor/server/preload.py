@@ -1,0 +1,56 @@
+"""Work that is done once, before any fork, so that every student shares its results and its memory."""
+
+import logging
+import os
+import pkgutil
+import tempfile
+from contextlib import closing, suppress
+from importlib import import_module
+from pathlib import Path
+
+from tutor.course.catalog import Course
+from tutor.errors import TutorError
+from tutor.quiz.session import Session
+from tutor.store.classroom import class_course
+from tutor.store.progress import Store
+from tutor.tui.rehearsal import rehearse
+
+_PACKAGES = ("engine", "files", "course", "quiz", "lab", "render", "plain", "tui")
+
+log = logging.getLogger(__name__)
+
+
+class Shelf:
+    """The course, read again only when a lesson file has changed."""
+
+    def __init__(self) -> None:
+        self._stamp: object = None
+        self._course: Course | None = None
+
+    def course(self, folder: Path) -> Course | None:
+        """Its paths are relative to the new working folder, so that none shows where the server keeps it."""
+        try:
+            os.chdir(folder)
+            stamp = folder, sorted((path.name, path.lstat().st_ctime_ns) for path in Path().glob("*.md"))
+            if stamp != self._stamp:
+                self._course, self._stamp = class_course(Path()), stamp
+                for entry in self._course.entries:
+                    _ = entry.front
+        except (OSError, TutorError) as error:
+            log.error("The course in %s cannot be opened: %s", folder, error)
+            return None
+        return self._course
+
+
+def preload(course: Course | None) -> None:
+    for name in _PACKAGES:
+        package = import_module(f"tutor.{name}")
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
+    if course:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            closing(Store(Path(folder, "rehearsal.sqlite3"))) as store,
+            suppress(TutorError),
+        ):
+            rehearse(Session(course, store))
