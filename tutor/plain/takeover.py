@@ -12,7 +12,7 @@ from tutor.quiz.session import Session
 from tutor.quiz.walk import Walk
 
 
-def take_over(trail: Sequence[Session | tuple[Session, Walk] | Opening]) -> None:
+def take_over(trail: Sequence["Session | tuple[Session, Walk] | Opening"]) -> None:
     """Start at the last of the screens that were open. Leaving one leads back to the one before."""
     with suppress(QuitError):
         for subject in reversed(trail):

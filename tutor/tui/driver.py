@@ -15,19 +15,13 @@ from tutor.tui.keyboard import BACKGROUND_QUERY, Keyboard
 
 # Mode queries, focus reports, kitty's keys and the pointer's shape. We use none, and some terminals print
 # them: Apple's shows a "p", and over SSH nothing tells Textual that it is Apple's.
-_UNWANTED = re.compile(r"\x1b(\[\?\d+\$p|\[\?1004[hl]|\[<u|\]22;\w*\a)")
+_UNWANTED = re.compile(r"\x1b(\[\?\d+\$p|\[\?1004[hl]|\[[<>]\d*u|\]22;\w*\a)")
 _CLEAR = "\x1b[H\x1b[J"
 
 
 def hang_up() -> NoReturn:
     """With no terminal there is nothing to restore, and writing would block. Progress is already on disk."""
     os._exit(128 + signal.SIGHUP)
-
-
-def suspend() -> None:
-    """Stop as Ctrl+Z does, unless there is no shell to come back from, as with `ssh -t host tutor`."""
-    if os.getpgrp() != os.getsid(0):
-        os.killpg(os.getpgrp(), signal.SIGTSTP)
 
 
 class SturdyDriver(LinuxDriver):
@@ -54,6 +48,13 @@ class SturdyDriver(LinuxDriver):
         if is_bare_console():  # it has no second screen, so the shell's prompt would land in our page
             self.write(_CLEAR)
         super().stop_application_mode()
+
+    def suspend_job(self) -> None:
+        """Stop until `fg`, unless there is no shell to type it in, as with `ssh -t host tutor`."""
+        if os.getpgrp() != os.getsid(0):
+            self.suspend_application_mode()
+            self._must_signal_resume = True
+            os.killpg(os.getpgrp(), signal.SIGSTOP)  # the shell also waits for a launcher such as `uv run`
 
     def run_input_thread(self) -> None:
         keyboard, decode = Keyboard(), getincrementaldecoder("utf-8")("replace").decode

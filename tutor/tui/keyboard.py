@@ -20,11 +20,11 @@ BACKGROUND_QUERY = "\x1b]11;?\x1b\\"
 _BACKGROUND = re.compile(r"\x1b]11;rgba?:" + "/".join([r"([0-9a-fA-F]{2})[0-9a-fA-F]*"] * 3))
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 
-_UNFINISHED = re.compile(r"\x1b(\[\[|\[[0-?]{0,32}|O|\][ -~]{0,64}\x1b?)?\Z")
+_UNFINISHED = re.compile(r"\x1b(\[\[|\[[0-?]{0,32}[ -/]?|O|\][ -~]{0,64}\x1b?)?\Z")
 _TOKEN = re.compile(
     r"""
       \x1b \[\[ [A-E]                   # F1 to F5 on the Linux console
-    | \x1b \[ [0-?]{0,32} [$@-~]        # most keys
+    | \x1b \[ [0-?]{0,32} [ -/]? [@-~]  # most keys
     | \x1b O [A-Za-z]                   # F1 to F4, and the keypad
     | \x1b \] [ -~]{0,64} (\a|\x1b\\)   # the answer to a query
     | \x1b [bf\t\x7f]                   # Alt with an editing key
@@ -56,7 +56,7 @@ class Keyboard:
         return SEQUENCE_SECONDS
 
     def feed(self, text: str) -> Iterator[Message]:
-        if self._pasted is None and self._unread == "\x1b" and text[:1] not in "[O]":
+        if self._pasted is None and self._unread == "\x1b" and text[:1] not in ("", "[", "O", "]"):
             yield from self.pause()  # Alt would have sent both together
         text, self._unread, at = self._unread + text, "", 0
         while token := _TOKEN.match(text, at):

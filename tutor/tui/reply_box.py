@@ -29,6 +29,10 @@ class ReplyBox(Input):
         """Leave the scrolling keys, Ctrl+C and the clipboard to the page and the terminal."""
         return not action.startswith(("scroll_", "page_")) and action not in ("copy", "cut", "paste")
 
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        """The page is offered typed text first. What it declines, such as a leading `?`, is a key."""
+        return False
+
     def render_line(self, y: int) -> Strip:
         """Where there is only ASCII, other characters show as `?`, which keeps the cursor in its place."""
         line = super().render_line(y)
