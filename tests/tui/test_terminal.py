@@ -1,5 +1,6 @@
 """The real program on a real terminal."""
 
+import re
 import signal
 import termios
 
@@ -28,6 +29,10 @@ def test_stopping_restores_the_terminal_and_keeps_progress(at_a_number, store, h
     assert program.output.rindex(b"\x1b[?1049l") > program.output.rindex(b"\x1b[?1049h")
     assert program.output.rindex(b"\x1b[?25h") > program.output.rindex(b"\x1b[?25l")
     assert [attempt.verdict for attempt in store.attempts()] == ["correct"]
+
+
+def test_the_terminal_is_never_switched_to_kitty_keys_which_we_cannot_read(at_a_number):
+    assert not re.search(rb"\x1b\[>\d*u", at_a_number.output)
 
 
 def test_a_closed_terminal_ends_the_program(at_a_number, store):

@@ -7,7 +7,6 @@ os.environ["TEXTUAL_THEME"] = "ansi-dark"  # the terminal's own colours, which s
 os.environ["TEXTUAL_COLOR_SYSTEM"] = "256"  # needed only on a terminal that has said its background is light
 os.environ["TEXTUAL_ANIMATIONS"] = "none"
 os.environ["TEXTUAL_FPS"] = "500"  # a repaint waits for the next frame; there are none while nothing changes
-os.environ["TEXTUAL_DISABLE_KITTY_KEY"] = "1"  # we bind no key that needs it
 # Inherited values would override the terminal's real size.
 os.environ.pop("COLUMNS", None)
 os.environ.pop("LINES", None)
