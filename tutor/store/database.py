@@ -93,6 +93,8 @@ class Database:
         with self._explained():
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with self._connect() as connection:
+                # Deleting the journal is the commit. Only EXTRA syncs that, so that no power cut undoes it.
+                connection.execute("PRAGMA synchronous = EXTRA")
                 connection.execute("BEGIN IMMEDIATE")
                 version = self._version()
                 if not self._is_checked and connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
