@@ -217,6 +217,64 @@ def progress(course: str | None, as_json: bool) -> None:
 
 
 @tutor.command()
+@click.argument("path")
+@click.option("--data", metavar="FILE", help="Draft the lesson on this file. It needs --formula.")
+@click.option("--formula", metavar="FORMULA", help="The model that the lesson is about.")
+@_missing
+def new(path: str, data: str | None, formula: str | None, missing: tuple[str, ...]) -> None:
+    """Start a lesson, if PATH ends in .md; or else a course, as a folder with one lesson in it.
+
+    \b
+    Examples:
+      tutor new my-lesson.md
+      tutor new my-course
+      tutor new my-course/02-marks.md --data marks.csv --formula "mark ~ school * sex"
+    """
+    from pathlib import Path
+
+    from tutor.instructor.new import OwnData, new_lesson
+
+    if (data is None) != (formula is None) or (missing and data is None):
+        raise click.UsageError("Give both --data and --formula, or neither.")
+    own = None if data is None or formula is None else OwnData(Path(data), formula, missing)
+    click.echo(new_lesson(Path(path), own))
+
+
+@tutor.command()
+@click.argument("path")
+@_plain
+@_seed
+def preview(path: str, plain: bool, seed: int | None) -> None:
+    """See a lesson with its keys, hints and problems. It follows each save, and records no progress.
+
+    With --plain, or in a pipe, it prints the whole lesson once.
+
+    \b
+    Examples:
+      tutor preview my-lesson.md
+      tutor preview my-course/ --seed 7
+    """
+    from functools import partial
+
+    from tutor.course.catalog import locate
+    from tutor.instructor.check import problems_on
+    from tutor.quiz.preview import Preview
+
+    course, entry = locate(path)
+    entries = (entry,) if entry in course.entries and entry else course.entries
+    open_preview = partial(Preview, check=problems_on, seed=seed or 0)
+    if _is_plain(plain):
+        from tutor.plain.preview import print_preview
+
+        sys.exit(1 if sum(print_preview(open_preview(one)) for one in entries) else 0)
+    from tutor.instructor.watch import saves
+    from tutor.tui.app import show
+    from tutor.tui.preview import PreviewPage
+
+    show(PreviewPage(entries, open_preview, saves(course.folder)))
+
+
+@tutor.command()
 @click.argument("path", required=False)
 @click.option(
     "--draws", default=20, type=click.IntRange(1, 1000), show_default=True, help="Draws of each lesson."
@@ -236,6 +294,33 @@ def check(path: str | None, draws: int, as_json: bool) -> None:
     report = check_course(*locate(path), draws)
     click.echo(report.as_json() if as_json else report)
     sys.exit(1 if report.problems else 0)
+
+
+@tutor.command()
+@click.argument("lesson")
+@click.option("--format", "form", required=True, type=click.Choice(["html", "moodle"]))
+@click.option("--out", required=True, metavar="FOLDER", help="Where the files go.")
+@click.option(
+    "--versions", default=1, type=click.IntRange(1, 100), metavar="N", help="Draws of each question."
+)
+@click.option("--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Make the same files again.")
+@click.option("--with-text", is_flag=True, help="Put the lesson's pages on the worksheet too.")
+def export(lesson: str, form: str, out: str, versions: int, seed: int | None, with_text: bool) -> None:
+    """Make worksheets with keys, or Moodle XML, from a built-in id, a lesson file or a folder of them.
+
+    \b
+    Examples:
+      tutor export baselines --format html --out sheets --versions 3
+      tutor export my-course/ --format moodle --out bank --versions 20 --seed 7
+    """
+    from pathlib import Path
+
+    from tutor.course.catalog import locate
+    from tutor.instructor.export.command import export_course
+
+    if with_text and form != "html":
+        raise click.UsageError("--with-text goes with --format html.")
+    click.echo(export_course(*locate(lesson), form, Path(out), versions, seed, with_text))
 
 
 @tutor.command()
@@ -350,7 +435,9 @@ def _session(course: "Course", restart: bool = False, seed: int | None = None) -
     from tutor.quiz.session import Session
     from tutor.store.progress import Store, default_path
 
-    return Session(course, Store(default_path(), course), restart, seed)
+    store = Store(default_path(), course)
+    store.adopt(course)
+    return Session(course, store, restart, seed)
 
 
 def _carry_on(trail: "Trail") -> None:

@@ -12,10 +12,12 @@ from tutor.course.source import Source
 from tutor.errors import TutorError, suggest
 
 BUILT_IN = "built-in"
-BUILT_IN_FOLDER = (Path(__file__).parent.parent / "lessons").resolve()
+BUILT_IN_FOLDER = (Path(__file__).resolve().parent.parent / "lessons").resolve()
+COURSE_FILE = "course.txt"
 
 PLACEMENT, FINAL = "placement", "final"
 
+_LONGEST_TITLE = 80
 _NOT_LESSONS = ("readme", "glossary")
 _FRONT_KEYS = ("title", "summary", "minutes", "requires", "part")
 _QUESTION_ID = re.compile(r"^ *id *: *(\S+)$", re.MULTILINE | re.IGNORECASE)
@@ -121,10 +123,13 @@ class Course:
     folder: Path
     entries: tuple[Entry, ...]
     is_whole: bool = True  # and not one lesson of a folder
+    own_title: str = ""
 
     @property
     def title(self) -> str:
-        return "Regression with categorical predictors" if self.key == BUILT_IN else Path(self.key).name
+        if self.key == BUILT_IN:
+            return "Regression with categorical predictors"
+        return self.own_title or self.folder.resolve().name
 
     @property
     def stops(self) -> tuple[Entry, ...]:
@@ -161,13 +166,15 @@ class Course:
 
 
 def open_course(folder: Path = BUILT_IN_FOLDER) -> Course:
-    key = _key_of(folder)
-    paths = [
-        path for path in folder.glob("*.md") if path.stem.lower() not in _NOT_LESSONS and path.name[0] != "."
-    ]
+    key, title = _identity(folder)
+    paths = sorted(filter(is_lesson, folder.glob("*.md")), key=_in_number_order)
     if not paths:
         raise TutorError("there are no lessons in this folder", "A lesson is a .md file.", file=str(folder))
-    return Course(key, folder, tuple(Entry(key, path) for path in sorted(paths, key=_in_number_order)))
+    return Course(key, folder, tuple(Entry(key, path) for path in paths), own_title=title)
+
+
+def is_lesson(path: Path) -> bool:
+    return path.stem.lower() not in _NOT_LESSONS and path.name[0] != "."
 
 
 def locate(target: str | None) -> tuple[Course, Entry | None]:
@@ -176,8 +183,9 @@ def locate(target: str | None) -> tuple[Course, Entry | None]:
         return open_course(), None
     path = Path(target)
     if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
-        entry = Entry(_key_of(path.parent), path)
-        return Course(entry.course, path.parent, (entry,), is_whole=False), entry
+        key, title = _identity(path.parent)
+        entry = Entry(key, path)
+        return Course(key, path.parent, (entry,), is_whole=False, own_title=title), entry
     if os.path.isdir(path):  # noqa: PTH112
         return open_course(path), None
     if path.suffix or len(path.parts) > 1:
@@ -186,8 +194,19 @@ def locate(target: str | None) -> tuple[Course, Entry | None]:
     return course, course.entry(target)
 
 
-def _key_of(folder: Path) -> str:
-    return BUILT_IN if folder.resolve() == BUILT_IN_FOLDER else str(folder.resolve())
+def _identity(folder: Path) -> tuple[str, str]:
+    """A course's key and title. An `id` goes wherever the folder does; without one, its path is the key."""
+    if folder.resolve() == BUILT_IN_FOLDER:
+        return BUILT_IN, ""
+    path = folder / COURSE_FILE
+    fields = read_source(path, str(path)).fields(("id", "title")) if os.path.lexists(path) else {}
+    title = " ".join(fields["title"].text.split())[:_LONGEST_TITLE] if "title" in fields else ""
+    if "id" not in fields:
+        return str(folder.resolve()), title
+    if not re.fullmatch(r"[\w.-]{8,80}", fields["id"].text):
+        remedy = "Use one that no other course will have, such as leeds-econ201-2027."
+        raise fields["id"].error("a course's id is 8 to 80 letters, digits and hyphens", remedy)
+    return f"id:{fields['id'].text}", title
 
 
 def _in_number_order(path: Path) -> tuple[float, str]:

@@ -96,6 +96,10 @@ def check_lesson(
     return len(lesson.questions), in_order
 
 
+def problems_on(entry: Entry, seed: int) -> list[TutorError]:
+    return [finding.error for finding in check_lesson(entry, [seed])[1]]
+
+
 def _each(entries: Sequence[Entry], seeds: range) -> Iterable[tuple[int, list[Finding]]]:
     check = partial(check_lesson, seeds=seeds)
     if (processes := min(len(entries) // 2, os.cpu_count() or 1, MOST_PROCESSES)) > 1:

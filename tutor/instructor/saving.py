@@ -12,7 +12,7 @@ _HEAD = 512  # bytes; each of our files says what it is within so many
 
 def check_ours(path: Path, is_ours: Callable[[bytes], object], kind: str, remedy: str) -> None:
     """Refuse a path that holds anything but an empty file, or one whose first bytes are ours."""
-    with _explained(path):
+    with explained(path):
         if not path.exists() and not path.is_symlink():
             return
         if path.is_file():
@@ -23,7 +23,7 @@ def check_ours(path: Path, is_ours: Callable[[bytes], object], kind: str, remedy
 
 
 def save(path: Path, content: bytes) -> None:
-    with _explained(path):
+    with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".tutor-{os.urandom(6).hex()}")
         try:
@@ -37,7 +37,7 @@ def save(path: Path, content: bytes) -> None:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

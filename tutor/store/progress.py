@@ -43,6 +43,20 @@ class Store(Database):
             )
         self._unnoted = None
 
+    def adopt(self, course: Course) -> None:
+        """Bring along what was done in a course's folder before it had an id, if that was this course."""
+        if course.key in (BUILT_IN, former := str(course.folder.resolve())):
+            return
+        made = {(a.lesson, a.question, a.fingerprint) for a in self.attempts(former)}
+        outlines = map(Outline.of, course.entries if made else ())
+        if any((one.id, *question) in made for one in outlines for question in one.questions.items()):
+            with self.writing() as connection:
+                for table in ("attempts", "bookmarks", "lessons"):
+                    connection.execute(
+                        f"UPDATE OR IGNORE {table} SET course = ? WHERE course = ?", [course.key, former]
+                    )
+                    connection.execute(f"DELETE FROM {table} WHERE course = ?", [former])
+
     def attempts(
         self, course: str | None = None, lesson: str | None = None, question: str | None = None, run: str = ""
     ) -> Sequence[Attempt]:

@@ -4,6 +4,7 @@ import math
 import re
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from tutor.engine.numbers import decimals_for, rounded, same, show, spell
 from tutor.engine.parser import parse
@@ -54,6 +55,7 @@ def in_words(step: Step) -> str:
     return ("-({})" if step.formula == "-{}" else step.formula).format(*map(word, step.parts))
 
 
+@lru_cache(maxsize=1024)
 def value_of(arithmetic: str) -> float | None:
     """None where rounding has led to a division by zero, or the like."""
     try:
