@@ -74,3 +74,54 @@ def run_tutor():
         return done
 
     return run
+
+
+@pytest.fixture
+def small_course(tmp_path):
+    """A folder of six lessons, a to f, each with two questions on drawn data and one on none."""
+    lesson = """\
+        ---
+        title: Lesson {name}
+        part: Part {part}
+        ---
+        ## Opening {name}
+        The **{name}-word** is taught here.
+        ## Practice {name}
+        ```simulate d
+        factors:
+          g: x, y
+        outcome:
+          v: 100..900
+        rows: 2
+        ```
+        ```let
+        m = fit("v ~ g", d)
+        ```
+        ```question
+        id: intercept
+        concept: intercept {name}
+        given: table(d)
+        ask: What is the intercept in {name}?
+        answer: intercept(m)
+        ```
+        ```question
+        id: gap
+        given: table(d)
+        ask: What is the gap in {name}?
+        answer: coef(m, "g[y]")
+        ```
+        ```question
+        id: fixed
+        ask: What is two and two?
+        answer: 4
+        ```
+        ## Closing {name}
+        The {name}-gap came to {{{{ coef(m, "g[y]") }}}} zorkmids.
+        """
+    folder = tmp_path / "small-course"
+    folder.mkdir()
+    for number, name in enumerate("abcdef"):
+        text = textwrap.dedent(lesson).format(name=name, part=number // 3 + 1)
+        (folder / f"{number}-{name}.md").write_text(text)
+    (folder / "glossary.md").write_text("## b-word\nalso: bee\nlesson: b\n\nThe *second* word.\n")
+    return folder

@@ -4,11 +4,13 @@ It reads no question and works out no `{{ value }}`, so it cannot show a key.
 """
 
 import re
+import string
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from tutor.course.catalog import Course, Entry
@@ -23,6 +25,10 @@ _UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|\$\$.*?\$\$", re.DOTALL)
 _VALUE = re.compile(r"\{\{\s.*?(?:\s\}\}|\Z)", re.DOTALL)
 _PARAGRAPH = re.compile(r"^.+(?:\n(?! *[-*] ).+)*", re.MULTILINE)  # or one item of a list
 _BOLD = re.compile(r"\*\*(.+?)\*\*", re.DOTALL)
+_SPELLING = str.maketrans(
+    dict.fromkeys(string.punctuation + "…−×÷–—“”‘", " ")
+    | dict.fromkeys(["'", "’", "′", *map(chr, range(0x300, 0x370))])
+)  # punctuation parts words; apostrophes and accents go
 
 
 class Place(NamedTuple):
@@ -46,8 +52,8 @@ def folded(text: str) -> str:
     >>> folded("**R²** of X'X in a café")
     ' r2 of xx in a cafe'
     """
-    bare = re.sub("['’′\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return " " + " ".join(re.findall(r"[^\W_]+", bare))
+    bare = unicodedata.normalize("NFKD", text.casefold()).translate(_SPELLING)
+    return " " + " ".join(bare.split())
 
 
 @dataclass(frozen=True)
@@ -79,7 +85,8 @@ class _Page:
     def hit(self, phrase: str) -> Hit:
         if not self.paragraphs:
             return Hit(self.title, "", self.place)
-        scores = [(phrase in text, sum(word in text for word in _words(phrase))) for text in self.texts]
+        words = _words(phrase)
+        scores = [(phrase in text, sum(word in text for word in words)) for text in self.texts]
         best = self.paragraphs[scores.index(max(scores))]
         return Hit(
             self.title, best.text, self.place if phrase in self.name else self.place._replace(line=best.line)
@@ -120,14 +127,15 @@ class Index:
         return [*named, *(page.hit(phrase) for page in pages), *mentioning]
 
     def place_of(self, hit: Hit) -> Place | None:
-        """For a term, that is where its lesson first sets it in bold, or else first mentions it."""
+        """For a term, that is where its lesson first has it: in bold, in a heading, or else at all."""
         if not (hit.term and hit.term.lesson):
             return hit.place
         names = [folded(name) for name in hit.term.names]
         pages = list(_pages_of(hit.term.lesson))[1:]
         taught = ((page, name) for page in pages for name in names if name in page.taught)
+        headed = ((page, names[0]) for page in pages if names[0] in page.name)
         mentioned = ((page, name) for name in names for page in pages if name in page.whole)
-        found = next(taught, None) or next(mentioned, None)
+        found = next(chain(taught, headed, mentioned), None)
         return found[0].hit(found[1]).place if found else Place(hit.term.lesson)
 
     @cached_property

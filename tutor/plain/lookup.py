@@ -5,7 +5,7 @@ from rich.text import Text
 
 from tutor.course.search import Index, Place
 from tutor.plain.line import Dialogue
-from tutor.render import lookup
+from tutor.render import lookup, styles
 from tutor.render.layout import Hanging
 
 MOST_TERMS, MOST_FOUND = 3, 8
@@ -24,7 +24,7 @@ def look_up(index: Index, terminal: Dialogue, word: str, query: str) -> Place | 
     shown = hits[: MOST_FOUND if is_search else MOST_TERMS]
     for number, hit in enumerate(shown, 1):
         source = lookup.source(hit)
-        head = Text.assemble(lookup.title(hit), ", in " if source else "", source)
+        head = Text.assemble((hit.title, styles.STRONG), ", in " if source else "", source)
         terminal.say(Hanging(Text(f"{number}. " * is_search), Group(head, lookup.excerpt(hit, query))))
     if rest := len(hits) - len(shown):
         terminal.say(f"And {rest} more. Add a word to find fewer.")

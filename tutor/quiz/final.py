@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from random import Random
 
 from tutor.course.catalog import Entry
 from tutor.course.lesson import Lesson
 from tutor.course.question import Question
-from tutor.quiz.quizzes import Quiz
+from tutor.quiz.quizzes import Quiz, suitable
 
 MOST = 24
 MOST_OF_A_LESSON = 3
@@ -25,23 +26,28 @@ class Final(Quiz):
     def progress(self) -> str:
         return f"{self.position} of {self._length}" if self.step and self.position else ""
 
-    @property
-    def _length(self) -> int:
-        return min(MOST, sum(min(len(entry.questions), MOST_OF_A_LESSON) for entry in self._sources))
-
-    @property
-    def _sources(self) -> list[Entry]:
-        return [entry for entry in self._course.entries if entry.is_drawn]
-
     def _candidates(self) -> Iterator[Entry]:
         """No lesson is asked twice until each has been asked once."""
-        if len(self._asked) < self._length:
-            lessons, times = self._sources, Counter(asked.entry for asked in self._asked)
-            Random(self._bookmark.seed).shuffle(lessons)
+        if len(self._asked) < MOST:
+            times = Counter(asked.entry for asked in self._asked)
+            lessons = (entry for entry in self._shuffled() if times[entry] < MOST_OF_A_LESSON)
             yield from sorted(lessons, key=lambda entry: times[entry])
 
     def _preference(self, question: Question, lesson: Lesson) -> tuple[float, ...]:
-        return (self._concepts_asked()[question.concept or ""],)
+        return (sum(asked.step.name == question.concept for asked in self._asked),)
+
+    def _shuffled(self) -> list[Entry]:
+        return Random(self._bookmark.seed).sample(self._course.entries, len(self._course.entries))
+
+    @cached_property
+    def _length(self) -> int:
+        """A long course is read only as far as it takes to know that it has enough."""
+        counts = (min(len(list(suitable(self._lesson(one)))), MOST_OF_A_LESSON) for one in self._shuffled())
+        total = 0
+        for count in counts:
+            if (total := total + count) >= MOST:
+                break
+        return min(total, MOST)
 
     def _conclusion(self) -> str:
         verdicts = [attempt.verdict.is_right for _, attempt in self._answered()]

@@ -64,7 +64,11 @@ class LessonWalk(Walk):
             self._kept = self._bookmark
 
     def _keep_numbers(self) -> None:
-        """A visit from another lesson leaves the learner's place in this one alone."""
-        if self._dealer.draws != self._bookmark.draws:
-            self._bookmark = replace(self._bookmark, draws=dict(self._dealer.draws))
-            self._recorder.keep(self._bookmark)
+        """A visit leaves alone both the learner's place in this lesson, and where "continue" leads."""
+        if self._dealer.draws == self._bookmark.draws:
+            return
+        course, recorder = self.entry.course, self._recorder
+        latest = next(reversed(list(recorder.visited(course))), self.entry.id)
+        self._bookmark = replace(self._bookmark, draws=dict(self._dealer.draws))
+        recorder.keep(self._bookmark)
+        recorder.keep(recorder.bookmark(course, latest) or self._bookmark)

@@ -71,5 +71,5 @@ as soon as your place is clear.
     def _conclusion(self) -> str:
         start = self.leads_to
         if start in self._course.entries:
-            return f"Start at lesson {self._course.number(start)}: {start.front.title}."
+            return f"Start at lesson {self._course.number(start)}: {start.front.title}"
         return "You seem to know this course already." + " Try the final quiz." * bool(start)

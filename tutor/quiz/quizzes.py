@@ -1,7 +1,6 @@
 """What the placement quiz and the final quiz share: the lessons' own questions, with one try and no help."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -138,11 +137,8 @@ class Quiz(Walk, ABC):
 
     def _offers(self, entry: Entry) -> Iterator[Step]:
         """A lesson's questions that have not been asked, the best first. A broken one is passed over."""
-        if entry not in self._lessons:
-            apart = _Apart(entry.course, entry.path, self.entry.id)
-            self._lessons[entry] = replace(read_lesson(entry)[0], entry=apart)
-        lesson, random = self._lessons[entry], Random(f"{self._bookmark.seed}/{len(self._asked)}")
-        questions = list(_suitable(lesson))
+        lesson, random = self._lesson(entry), Random(f"{self._bookmark.seed}/{len(self._asked)}")
+        questions = list(suitable(lesson))
         random.shuffle(questions)
         for question in sorted(questions, key=lambda one: self._preference(one, lesson)):
             anchor = f"{lesson.entry.id}/{question.id}"
@@ -157,8 +153,11 @@ class Quiz(Walk, ABC):
                         anchor, f"Question {len(self._asked) + 1}", dealer, question=posed, name=concept
                     )
 
-    def _concepts_asked(self) -> Counter[str]:
-        return Counter(asked.step.name for asked in self._asked)
+    def _lesson(self, entry: Entry) -> Lesson:
+        if entry not in self._lessons:
+            apart = _Apart(entry.course, entry.path, self.entry.id)
+            self._lessons[entry] = replace(read_lesson(entry)[0], entry=apart)
+        return self._lessons[entry]
 
     def _exercise_at(self, step: Step, question: Question) -> Exercise:
         return _OneTry(question, step.dealer, self._run, self._recorder)
@@ -207,7 +206,7 @@ class _OneTry(Exercise):
         return True
 
 
-def _suitable(lesson: Lesson) -> Iterator[Question]:
+def suitable(lesson: Lesson) -> Iterator[Question]:
     """Those answered in one reply, with a key that rests on drawn data: seeing it spoils nothing."""
     for page in lesson.pages:
         for item in () if page.title.lower().startswith("optional") else page.items:

@@ -20,11 +20,6 @@ def nothing_found(word: str, query: str) -> str:
     return "Give some words to look for in the lessons and the glossary: search dummy trap."
 
 
-def title(hit: Hit) -> Text:
-    also = f" (also {', '.join(hit.term.also)})" if hit.term and hit.term.also else ""
-    return Text.assemble((hit.title, styles.STRONG), (also, styles.MUTED))
-
-
 def source(hit: Hit) -> Text:
     """The lesson that it is in, or that teaches it."""
     entry = hit.place.entry if hit.place else hit.term.lesson if hit.term else None
@@ -33,15 +28,18 @@ def source(hit: Hit) -> Text:
 
 def excerpt(hit: Hit, query: str) -> Text:
     """A definition whole; of a page, one line around the first match."""
-    text = inline(Passage(hit.text))
+    plain = " ".join(inline(Passage(hit.text)).plain.split())
     words = "|".join(map(re.escape, re.findall(r"\w+", query[:MAX_QUERY])))
-    matches = list(re.finditer(rf"\b(?:{words})", text.plain, re.IGNORECASE)) if words else []
-    line = Text(text.plain.replace("\n", " ").replace("\xa0", " "))
+    matches = list(re.finditer(rf"\b(?:{words})", plain, re.IGNORECASE)) if words else []
+    line = Text(plain)
     for match in matches:
         line.stylize(styles.CAUTION, *match.span())
     if hit.term:
-        return line
-    if matches and (start := line.plain.rfind(" ", 0, max(matches[0].start() - _LEAD_IN, 0))) > 0:
+        also = f" Also: {', '.join(hit.term.also)}." if hit.term.also else ""
+        return line.append(also, styles.MUTED)
+    phrase = line.plain.lower().find(query.strip().lower())
+    first = phrase if phrase >= 0 else matches[0].start() if matches else 0
+    if (start := line.plain.rfind(" ", 0, max(first - _LEAD_IN, 0))) > 0:
         line = Text.assemble("…", line[start + 1 :])
     line.no_wrap, line.overflow = True, "ellipsis"
     return line

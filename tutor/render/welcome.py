@@ -11,12 +11,12 @@ _WORDS = (
     ("", styles.STRONG),
     ("Learn to read, choose and defend any coding of a categorical predictor.", ""),
     ("Predict, work a few rows by hand, see it, then try it on real data.", ""),
-    ("Your numbers are your own, and a wrong answer is told what it got wrong.", styles.MUTED),
+    ("You get your own numbers, and a wrong answer gets an explanation.", styles.MUTED),
 )
 _SKETCH = (
-    ("coded 0 │  o    o  ┃   o   o                        ", styles.GROUPS[0]),
+    ("coded 0 │  o    o  ┃   o  o                         ", styles.GROUPS[0]),
     ("        │          ┗━━━━━━━ b₁ ━━━━━━━▶             ", styles.STRONG),
-    ("coded 1 │                     o    o  ┃  o       o  ", styles.GROUPS[1]),
+    ("coded 1 │                     o    o  ┃  o    o     ", styles.GROUPS[1]),
     ("        └──────────┬──────────────────┬─────────────", styles.MUTED),
     ("                   b₀              b₀ + b₁          ", styles.MUTED),
 )

@@ -23,7 +23,7 @@ _DETAIL_HEIGHT = 4
 _LIST_WIDTH, _CARD_WIDTH, _WIDEST = 66, 60, 88
 _GUTTER = 4
 _FOR_TWO_COLUMNS = 72
-_FOR_MINUTES, _FOR_SCORES = 46, 60  # the width of a column that has room for them
+_FOR_MINUTES, _FOR_SCORES = 46, 63  # the width of a column that has room for them
 
 
 class _Part(NamedTuple):
@@ -61,9 +61,14 @@ class HomeView:
 
     def place(self, area: Region, notice: RenderableType | None) -> Iterator[Placed]:
         self._columns = [self._rows]
-        if area.width >= _LIST_WIDTH + _GUTTER + _CARD_WIDTH * 2 // 3 and area.height > _DETAIL_HEIGHT * 5:
+        is_wide = area.width >= _LIST_WIDTH + _GUTTER + _CARD_WIDTH * 2 // 3
+        if is_wide and (len(self._rows) <= area.height or not self._fits_in_two_columns(area)):
             return self._beside(area, notice)
         return self._above(area, notice)
+
+    def _fits_in_two_columns(self, area: Region) -> bool:
+        tallest = max(map(len, _halved(self._rows)))
+        return area.width >= _FOR_TWO_COLUMNS and tallest < area.height - _DETAIL_HEIGHT
 
     def _beside(self, area: Region, notice: RenderableType | None) -> Iterator[Placed]:
         """On a large screen: a welcome, the list, and beside it a card for the chosen lesson."""
@@ -78,14 +83,14 @@ class HomeView:
 
     def _above(self, area: Region, notice: RenderableType | None) -> Iterator[Placed]:
         """On a small screen: the list, and under it a few lines on the chosen lesson."""
-        halves = _halved(self._rows)
         usual = area.height - _DETAIL_HEIGHT - 1
-        is_split = area.width >= _FOR_TWO_COLUMNS and max(map(len, halves)) <= usual < len(self._rows)
-        area = area if is_split else centred(area, _WIDEST)
+        is_split = len(self._rows) > usual and self._fits_in_two_columns(area)
+        area = centred(area, 2 * _LIST_WIDTH + _GUTTER if is_split else _WIDEST)
         detail = self._barred(notice or self._detail(), area.width)
         room = max(area.height - len(detail) - 1, 3) if notice else usual
         if is_split:
-            self._columns, width = halves, (area.width - 2) // 2
+            self._columns = halves = _halved(self._rows)
+            width = (area.width - (_GUTTER if area.width > _WIDEST else 2)) // 2
             height = min(max(map(len, halves)), room)
             for x, rows in zip((area.x, area.right - width), halves, strict=True):
                 yield Placed(x, area.y, self._drawn(rows[:height], width))

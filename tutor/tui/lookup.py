@@ -147,8 +147,6 @@ class LookupPage(Page):
 
     def _row(self, at: int) -> layout.Hanging:
         hit, is_chosen = self._hits[at], at == self._chosen
-        title = lookup.title(hit)
-        if is_chosen:
-            title.stylize(styles.HEADING, 0, len(hit.title))
+        title = Text(hit.title, styles.HEADING if is_chosen else styles.STRONG)
         body = Group(layout.Spread(title, lookup.source(hit)), lookup.excerpt(hit, self._query))
         return layout.Hanging(Text("▶ " if is_chosen else "  ", styles.HEADING), body)
