@@ -62,7 +62,7 @@ if __name__ == "__main__":
         for entry in open_course().entries[:LESSONS]:
             take_lesson(server, entry.id, seen)
     print_table(
-        f"To the last byte, beyond a round trip of {ROUND_TRIP * 1000:.0f} ms at {BITS_PER_SECOND // 1000} kbit/s",
+        f"Last byte, beyond a {ROUND_TRIP * 1000:.0f} ms round trip at {BITS_PER_SECOND // 1000} kbit/s",
         ["", "Count", "Median", "95%", "Slowest", "Median bytes"],
         [row(action, made) for action, made in seen.items()],
     )

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.pty_program import ENTER, ESCAPE
-from benchmarks.relay import Relay
+from benchmarks.pty_program import ENTER, ESCAPE, F
+from benchmarks.relay import BITS_PER_SECOND, Relay
 
 WHOLE_LESSON = "\r\r21\r22\r\rb\r\ra c\r\r22\r7\r\rpositive\r\rup\r\r + shift\r\r"
 REPLIES = ["21", "22", "b", "a c", "positive", "up", "units ~ 1 + shift"]
@@ -74,6 +74,14 @@ def test_no_key_typed_ahead_is_lost_on_a_slow_link(when, login, lesson, server, 
             time.sleep(0.005)
         program.wait_for("6 of 7 points")
     assert [one.reply for one in store.attempts() if one.question != "fill"] == REPLIES
+
+
+def test_a_page_turn_fits_in_a_tenth_of_a_second_of_the_link(login, lesson):
+    program = login("learn", lesson)
+    program.wait_for("is the baseline")
+    program.press("", quiet=0.5)
+    turns = [program.press(keys, patience=30) for keys in (ENTER, ENTER, F[6], F[6], ESCAPE)]
+    assert all(0 < 8 * turn.bytes <= BITS_PER_SECOND / 10 for turn in turns)
 
 
 def test_esc_and_the_key_right_after_it_are_two_keys(login, lesson, store):

@@ -30,7 +30,8 @@ def test_a_lesson_can_be_finished_on(term, login, lesson, finish):
 
     is_bare = term in ("linux", "vt100")
     unusual = {one for one in SEQUENCE.findall(program.output.decode()) if not UNIVERSAL.fullmatch(one)}
-    assert unusual == (set() if is_bare else {BACKGROUND_QUERY})
+    xterms_own = {BACKGROUND_QUERY, *(f"\x1b[{cells}X" for cells in range(81))}
+    assert unusual <= (set() if is_bare else xterms_own)
     assert program.output.isascii() == is_bare
     assert bool(colours(program)) == (term != "vt100")
     assert all(len(code) == 2 for code in colours(program)), "only the eight colours that all of them have"

@@ -17,6 +17,11 @@ from tutor.tui.keyboard import BACKGROUND_QUERY, Keyboard
 # them: Apple's shows a "p", and over SSH nothing tells Textual that it is Apple's.
 _UNWANTED = re.compile(r"\x1b(\[\?\d+\$p|\[\?1004[hl]|\[[<>]\d*u|\]22;\w*\a)")
 _CLEAR = "\x1b[H\x1b[J"
+_PADDING = re.compile(r"(?<! ) {6,}(?=\n)")  # half of a page's bytes; styled blanks would end in a reset
+
+
+def _erase(blanks: re.Match[str]) -> str:
+    return f"\x1b[{len(blanks[0])}X"
 
 
 def hang_up() -> NoReturn:
@@ -35,7 +40,7 @@ class SturdyDriver(LinuxDriver):
 
     def write(self, data: str) -> None:
         if not _UNWANTED.fullmatch(data):
-            super().write(data)
+            super().write(data if is_bare_console() else _PADDING.sub(_erase, data))
 
     def start_application_mode(self) -> None:
         if self._is_reading:  # a SIGCONT that followed no suspension

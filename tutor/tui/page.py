@@ -9,7 +9,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import Region
+from textual.reactive import Reactive
 from textual.screen import Screen
+from textual.widget import Widget
 
 from tutor.errors import TutorError
 from tutor.render import styles
@@ -38,6 +40,8 @@ class Page(Screen[None], inherit_bindings=False):
     """A subclass says what to draw; `redraw` is called after anything that may change it."""
 
     AUTO_FOCUS = ""
+    # Textual would send the whole screen twice each time that the reply box comes or goes.
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)
     GUIDE: ClassVar[Sequence[Key]] = ()
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "scroll(-1, 0)"),
