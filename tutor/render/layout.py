@@ -43,6 +43,8 @@ class Spread:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         left = self.left.copy()
+        if options.ascii_only:  # spelt as a star, it would read as an interaction
+            left.plain = left.plain.replace(" · ", " | ")
         room = max(options.max_width - self.right.cell_len - 1, 0)
         left.truncate(room, overflow="crop" if options.ascii_only else "ellipsis", pad=True)
         yield Text.assemble(left, " ", self.right, no_wrap=True, overflow="crop")

@@ -61,7 +61,7 @@ class Tutor(App[Trail]):
         if not (isinstance(event, events.Key | events.Paste) and isinstance(page := self.screen, Page)):
             await super().on_event(event)
         elif not page.fits:
-            await self._offer_plain(event.key if isinstance(event, events.Key) else "")
+            await self._offer_plain(page, event.key if isinstance(event, events.Key) else "")
         elif isinstance(event, events.Paste):
             page.take(event.text)
         elif event.is_printable and page.take(event.character or ""):
@@ -73,11 +73,10 @@ class Tutor(App[Trail]):
         if suspend_job := getattr(self._driver, "suspend_job", None):
             suspend_job()
 
-    async def _offer_plain(self, key: str) -> None:
+    async def _offer_plain(self, page: Page, key: str) -> None:
         """The page is hidden, so no key may reach it."""
-        if key in ("p", "P"):
-            pages = (screen for screen in self.screen_stack if isinstance(screen, Page))
-            self.exit([page.subject for page in pages if page.subject is not None])
+        if key in ("p", "P") and page.trail:
+            self.exit(page.trail)
         elif bindings := self._bindings.key_to_bindings.get(key):
             await self.run_action(bindings[0].action)
 

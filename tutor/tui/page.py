@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from tutor.quiz.walk import Walk
 
 SMALLEST = (50, 14)
-_TOO_SMALL = "This window is too small.\nPress p to go on in plain mode, or make it {} by {}. Ctrl+C quits."
 MARGIN = 2
 SCROLL_KEYS = "up, down, pgup, pgdn"
 
@@ -61,6 +60,11 @@ class Page(Screen[None], inherit_bindings=False):
     def subject(self) -> "Subject | None":
         """What plain mode would carry on with, in place of this page."""
         return None
+
+    @property
+    def trail(self) -> Trail:
+        pages = (screen for screen in self.app.screen_stack if isinstance(screen, Page))
+        return [page.subject for page in pages if page.subject is not None]
 
     @property
     def fits(self) -> bool:
@@ -115,7 +119,9 @@ class Page(Screen[None], inherit_bindings=False):
     def redraw(self) -> None:
         width, height = self.app.size
         if not self.fits:
-            blocks = [Placed(0, 0, self.lines(_TOO_SMALL.format(*SMALLEST), width))]
+            offer = "Press p to go on in plain mode, or make" if self.trail else "Make"
+            advice = f"This window is too small.\n{offer} it {SMALLEST[0]} by {SMALLEST[1]}. Ctrl+C quits."
+            blocks = [Placed(0, 0, self.lines(advice, width))]
         else:
             blocks = [
                 Placed(1, 0, self.lines(Spread(*self.heading()), width - 2)),

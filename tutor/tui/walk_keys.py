@@ -30,7 +30,8 @@ def step_keys(walk: Walk, view: StepView, way_out: str) -> list[Key]:
         return [onward, back, *lab, *lookups, ("q", way_out), ("?", "help")]
     can_redraw = "hint" in walk.WORDS and walk.exercise and walk.exercise.can_redraw
     again = offered("again", label="new numbers") if can_redraw else []
-    home, help_ = ("f9", way_out), ("f1", "help")
+    # A keyboard may have no F-keys, so help names the words. But after other text, `?` is just typed.
+    home, help_ = ("f9", way_out), ("f1" if walk.is_open and view.prompt.start else "?", "help")
     if not walk.is_open:
         return [("enter", "next"), *offered("solution"), *again, *lab, back, home, help_, *lookups]
     ticking = [("space", "tick") if view.cursor else ("down", "choose")] * view.prompt.is_multiple
