@@ -221,3 +221,12 @@ def test_no_cell_starts_a_formula_whichever_separator_a_spreadsheet_expects(text
     for separator in ",;":
         (cells,) = csv.reader([as_csv([[text, 1]])], delimiter=separator)
         assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells)
+
+
+def test_a_right_answer_in_the_placement_quiz_earns_no_point(open_walk, store):
+    quiz = open_walk("placement", seed=1)
+    quiz.go_to(1)
+    quiz.submit(quiz.exercise.problem.key)
+    done = work_of("Ada", store)
+    assert [answer.verdict for answer in done.attempts] == [Verdict.CORRECT]
+    assert table(done)[1][:3] == ["Ada", "0", str(sum(len(one.questions) for one in open_course().entries))]

@@ -9,8 +9,11 @@ def agrees(typed: float, value: float, decimals: int) -> bool:
     >>> [agrees(typed, 19.325, 2) for typed in (19.32, 19.33, 19.34)]
     [True, True, False]
     """
-    half_unit = 0.5 * 10.0**-decimals
-    return abs(typed - value) <= half_unit * (1 + 1e-9) + 1e-13 * abs(value)
+    return abs(typed - value) <= tolerance(decimals) * (1 + 1e-9) + 1e-13 * abs(value)
+
+
+def tolerance(decimals: int) -> float:
+    return 0.5 * 10.0**-decimals
 
 
 def is_coarse(reply: Reply, value: float, decimals: int) -> bool:

@@ -12,6 +12,7 @@ from tutor.course.question import Question
 from tutor.course.scope import Content, Scope
 from tutor.engine.quantity import Quantity
 from tutor.errors import TutorError, suggest
+from tutor.quiz.response import Response, Written
 
 if TYPE_CHECKING:
     from tutor.quiz.kinds.numeric import NumericKey
@@ -97,6 +98,11 @@ class Problem(ABC):
     @abstractmethod
     def working(self) -> tuple[Content, ...]:
         """The solution, before the author's `explain`."""
+
+    @property
+    def response(self) -> Response:
+        """How it is exported."""
+        return Written()
 
     @property
     def generated_hints(self) -> Sequence[Passage]:

@@ -35,7 +35,7 @@ class Scale:
         >>> Scale.over([18, 31], 0, 52).ticks
         [(0, '18'), (8, '20'), (16, '22'), (24, '24'), (32, '26'), (40, '28'), (48, '30')]
         """
-        (low, high), span = _ends(values), last - first
+        (low, high), span = ends_of(values), last - first
         step = round_step((high - low) * min(_COLUMNS_APART / span, 0.4))
         unit = _unit(low, high, step, span)
         start = _nearest(low / unit)
@@ -45,7 +45,7 @@ class Scale:
     @classmethod
     def upright(cls, values: Iterable[float], most_rows: int) -> "Scale":
         """A scale that climbs to row 1 in as many rows as even ticks allow. `first` is their number."""
-        (low, high), span = _ends(values), most_rows - 1
+        (low, high), span = ends_of(values), most_rows - 1
         least = (high - low) * 1.5 / span
         # Rows are so few that steps of 4 are worth having too.
         wider = (round_step(1.5 * round_step(least)), 4 * 10.0 ** math.ceil(math.log10(least / 4)))
@@ -72,7 +72,7 @@ class Scale:
     @property
     def ticks(self) -> list[tuple[int, str]]:
         counts = range(math.ceil(self.low / self.step - 1e-4), math.floor(self.high / self.step + 1e-4) + 1)
-        return [(self(count * self.step), _tick_text(count * self.step, self.step)) for count in counts]
+        return [(self(count * self.step), tick_text(count * self.step, self.step)) for count in counts]
 
     @property
     def _cell(self) -> float:
@@ -83,7 +83,7 @@ class Scale:
         return 1 if self.first < self.last else -1
 
 
-def _ends(values: Iterable[float]) -> tuple[float, float]:
+def ends_of(values: Iterable[float]) -> tuple[float, float]:
     values = list(values)
     low, high = float(min(values)), float(max(values))
     margin = (abs(low) / 10 or 1) if high - low <= 1e-13 * abs(high) else 0
@@ -100,7 +100,7 @@ def _nearest(cells: float) -> int:
     return math.floor(cells + _HALF)
 
 
-def _tick_text(value: float, step: float) -> str:
+def tick_text(value: float, step: float) -> str:
     if 1e-4 <= step < 1e6:
         return show(value, decimals_for(step * 1.001, 1))
     digits = 1 + math.floor(math.log10(abs(value) / step + 0.5)) if value else 0

@@ -9,6 +9,7 @@ from tutor.course.scope import Content
 from tutor.errors import TutorError
 from tutor.quiz.kinds.options import find_option, picker
 from tutor.quiz.problem import Mark, Problem, Prompt, UnmarkableError
+from tutor.quiz.response import Picked, Response
 
 
 class ChoiceProblem(Problem):
@@ -57,6 +58,11 @@ class ChoiceProblem(Problem):
             # Where the data decides which choice is right, a `why` was written for when it is wrong.
             return Mark(True, why if self._is_always_right(index) else None)
         return Mark(False, why, choice.mistake)
+
+    @property
+    def response(self) -> Response:
+        marks = (ChoiceProblem.mark(self, letter) for letter in ascii_lowercase[: len(self.options)])
+        return Picked(tuple(marks), self.prompt.is_multiple)
 
     @property
     def working(self) -> tuple[Content, ...]:

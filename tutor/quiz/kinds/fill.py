@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby, islice
 from typing import Self, TypeAlias
 
@@ -21,6 +21,7 @@ from tutor.quiz.kinds.numeric import NumericKey, check_identified, instruction_f
 from tutor.quiz.mistakes.diagnosis import explain
 from tutor.quiz.problem import Mark, Miss, Problem, Prompt, UnmarkableError, verbatim
 from tutor.quiz.reply import Reply, read_number, read_numbers
+from tutor.quiz.response import Response, Tabular
 
 _Entries: TypeAlias = Mapping[int, Reply]  # by the blank's place in reading order
 
@@ -97,6 +98,11 @@ class FillProblem(Problem):
     def misses(self, reply: str) -> Iterator[Miss]:
         for index, typed in self.resumed(reply)._entries.items():
             yield from self._keys[index].miss(typed)
+
+    @property
+    def response(self) -> Response:
+        blanks = {Number.of(0).written(_EMPTY): key.response(partial(_diagnose, key)) for key in self._keys}
+        return Tabular(self._form.holding(list(blanks)), blanks)
 
     @property
     def working(self) -> tuple[Content, ...]:
@@ -196,8 +202,8 @@ class FillProblem(Problem):
         else:
             message = f"Look again at {listed([f'({place})' for place in places] if places[1:] else places)}."
         for index in wrong:
-            if found := self._keys[index].mistakes_behind(typed := self._entries[index]):
-                return f"{message} {explain(typed.text, found)}", found[0].name
+            if known := _diagnose(self._keys[index], self._entries[index]):
+                return f"{message} {known.message}", known.mistake
         return message, None
 
     def _key_text(self, index: int) -> str:
@@ -223,6 +229,11 @@ class FillProblem(Problem):
             return self._filled(index)
         typed = self._entries.get(index)
         return Number.of(0, tone="caution").written(f"✗ {typed.text}" if typed else _EMPTY)
+
+
+def _diagnose(key: NumericKey, typed: Reply) -> Mark | None:
+    found = key.mistakes_behind(typed)
+    return Mark(False, verbatim(explain(typed.text, found)), found[0].name) if found else None
 
 
 def _in_full(typed: Reply) -> str:

@@ -10,6 +10,7 @@ from tutor.engine.model import Model
 from tutor.engine.numbers import listed, show
 from tutor.errors import TutorError
 from tutor.quiz.problem import Mark, Problem, Prompt, UnmarkableError, verbatim
+from tutor.quiz.response import Response, Written
 
 REPLY = "reply"
 
@@ -61,6 +62,13 @@ class GoalProblem(Problem):
         with self.scope.allowance.apart():
             is_met = self._meets(model)
         return Mark(True) if is_met else Mark(False, verbatim(self._report(model)))
+
+    @property
+    def response(self) -> Response:
+        return Written(
+            f'Write a formula, starting from {self.start}. To add a constraint, end with "where EQUATION".',
+            "Other formulas may do what is asked, and they are right too.",
+        )
 
     @property
     def working(self) -> tuple[Content, ...]:

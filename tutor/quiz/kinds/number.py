@@ -12,6 +12,7 @@ from tutor.quiz.kinds.numeric import NumericKey, check_identified, instruction_f
 from tutor.quiz.mistakes.diagnosis import NAMES, WrongValue, explain
 from tutor.quiz.problem import Mark, Miss, Problem, Prompt, UnmarkableError, verbatim
 from tutor.quiz.reply import Reply, read_number
+from tutor.quiz.response import Response
 
 CARRIED_ERROR = "carried-error"
 
@@ -80,6 +81,10 @@ class NumberProblem(Problem):
                     )
                     return Mark(False, verbatim(message), CARRIED_ERROR)
         return None
+
+    @property
+    def response(self) -> Response:
+        return self._numeric.response(self._diagnose, [value for _, value in self._authored])
 
     @property
     def working(self) -> tuple[Content, ...]:

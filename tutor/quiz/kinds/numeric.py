@@ -1,7 +1,7 @@
 """Marking one typed number against one quantity, be it a question's answer or a cell of its table."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,14 +11,16 @@ from tutor.course.question import Question
 from tutor.course.scope import Scope
 from tutor.engine.effort import spend
 from tutor.engine.model import Model
-from tutor.engine.numbers import rounded, show
+from tutor.engine.numbers import rounded, show, spell
 from tutor.engine.percentages import Restated, is_logged
 from tutor.engine.quantity import Quantity
 from tutor.engine.syntax import Call
+from tutor.errors import TutorError
 from tutor.quiz.mistakes.diagnosis import WrongValue, wrong_values
 from tutor.quiz.precision import agrees, is_coarse, precision_in_words
-from tutor.quiz.problem import Miss, UnmarkableError
-from tutor.quiz.reply import Reply
+from tutor.quiz.problem import Mark, Miss, UnmarkableError
+from tutor.quiz.reply import Reply, read_number
+from tutor.quiz.response import Numerical
 from tutor.quiz.working.dispatch import step_of
 from tutor.quiz.working.screen import Screen
 from tutor.quiz.working.step import Step
@@ -56,6 +58,18 @@ class NumericKey:
         with self._paying():
             found = wrong_values(self.quantity, self.question.roles)
         return tuple(sorted(found, key=lambda wrong: wrong.name not in self.question.targets))
+
+    def response(self, diagnose: Callable[[Reply], Mark | None], authored: Iterable[float] = ()) -> Numerical:
+        """With what `diagnose` says of each known wrong value, typed to the decimals asked."""
+        decimals = self.question.decimals
+        mistakes: dict[Reply, tuple[float, Mark]] = {}
+        for value in (*authored, *(wrong.value for wrong in self.wrong_values)):
+            with suppress(TutorError):  # too large to be typed
+                typed = read_number(spell(rounded(value, decimals)))
+                if not self.may_pass(value) and (mark := diagnose(typed)):
+                    mistakes.setdefault(typed, (value, mark))
+        accepted = (self.quantity.value, *self.working.from_rounded) if self.quantity.is_identified else ()
+        return Numerical(accepted, decimals, dict(mistakes.values()), self.question.unidentified)
 
     def accepts(self, typed: Reply) -> bool:
         if typed.value is None:

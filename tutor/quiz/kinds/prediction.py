@@ -13,6 +13,7 @@ from tutor.engine.quantity import Quantity
 from tutor.errors import TutorError
 from tutor.quiz.kinds.options import find_option, picker
 from tutor.quiz.problem import Mark, Problem, Prompt, UnmarkableError, verbatim
+from tutor.quiz.response import Picked, Response
 
 _UP, _DOWN, _LEVEL = range(3)
 _WORDS = (
@@ -63,6 +64,11 @@ class _Prediction(Problem):
         if self._read(reply) == self._right:
             return Mark(True, verbatim(self.reveal))
         return Mark(False, verbatim("That is not how it turns out. Try again, or ask for the solution."))
+
+    @property
+    def response(self) -> Response:
+        right = self.mark(self.key)
+        return Picked(tuple(right if option == self.key else Mark(False) for option in self.OPTIONS))
 
     @property
     def working(self) -> tuple[Content, ...]:

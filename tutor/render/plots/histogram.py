@@ -28,7 +28,7 @@ def draw(plot: Histogram, space: Space) -> list[Line]:
     canvas = Canvas(space, height + 3)
     corner = len(f"{int(plot.tally.counts.sum()):,}") + 1
     room = max(8, canvas.width - corner - title_width(plot.title, space) - 5)
-    centres, counts, step = _binned(plot, min(_MOST_BINS, room // 2, max(20, room // 3)))
+    centres, counts, step = binned(plot, min(_MOST_BINS, room // 2, max(20, room // 3)))
     size = max(2, min(room // len(centres), 9))
     first = corner + 2
     # A bin covers `size` whole cells. The scale runs from the middle of the first cell to that of the last.
@@ -58,7 +58,7 @@ def draw(plot: Histogram, space: Space) -> list[Line]:
     )
 
 
-def _binned(plot: Histogram, most: int) -> tuple[Vector, Vector, float]:
+def binned(plot: Histogram, most: int) -> tuple[Vector, Vector, float]:
     """Centres, counts and width. Centres are round, so that whole numbers fall in the middle of a bin."""
     low, high = plot.ends
     values = plot.tally.values
@@ -78,7 +78,7 @@ def _bin_of(steps: Vector) -> Vector:
 
 
 def describe(plot: Histogram) -> str:
-    centres, counts, _ = _binned(plot, _DESCRIBED_BINS)
+    centres, counts, _ = binned(plot, _DESCRIBED_BINS)
     bars = [
         f"{int(count):,} near {show(centre)}"
         for centre, count in zip(centres.tolist(), counts, strict=True)

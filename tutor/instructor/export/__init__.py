@@ -1,0 +1,1 @@
+"""Lessons as printable worksheets and as Moodle questions."""

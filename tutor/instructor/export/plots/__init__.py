@@ -1,0 +1,1 @@
+"""Plots as SVG. Each module draws its namesake in `course.plots`."""
