@@ -99,6 +99,11 @@ class Index:
     def __init__(self, course: Course) -> None:
         self._course = course
 
+    def read(self) -> None:
+        """Do now what the first search would have to."""
+        for page in self._pages:
+            _ = page.whole, page.taught
+
     def define(self, query: str = "") -> list[Hit]:
         """The terms with these words in their names, the closest first; then those that only mention them."""
         phrase = folded(query[:MAX_QUERY])

@@ -16,6 +16,7 @@ from tutor.tui.page import Key, Page, centred
 from tutor.tui.reply_box import ReplyBox
 from tutor.tui.sheet import Lines, Placed
 
+_PAINT_SECONDS = 0.05
 _OTHER = {"search": "glossary", "glossary": "search"}
 _PROMPTS = {"search": " words from any lesson, or a term", "glossary": " type to find a term"}
 
@@ -52,6 +53,8 @@ class LookupPage(Page):
 
     def on_mount(self) -> None:
         self.box.fill(self._query)
+        if self._word == "search":
+            self.set_timer(_PAINT_SECONDS, self._index.read)  # while the learner thinks what to type
 
     def on_input_changed(self) -> None:
         self._catch_up()
