@@ -148,6 +148,7 @@ CASES = [
     ("codes-are-weights", lambda: chinstrap("C(species, Helmert)"), "13.46", "26.92"),
     ("residual-from-wrong-place", lambda: n.residual(fit("mm ~ sex", THUMBS), 1), "-3", "-6 3"),
     ("residual-from-wrong-place", lambda: n.sse(fit("mm ~ sex", THUMBS)), "28", "82"),
+    ("residual-from-wrong-place", lambda: n.partial(four_rows(), "d", "y", 1), "0.25", "-4.75 -0.25"),
     ("observed-for-fitted", lambda: intercept(mass("species + sex")), "3372.39", "3368.84"),
     ("raw-for-adjusted", lambda: coef(mass("sex + flipper"), "sex"), "347.85", "683.41"),
     ("raw-for-adjusted", lambda: coef(mass("sex + flipper + species"), "sex"), "530.38", "683.41 347.85"),
@@ -212,7 +213,7 @@ CASES = [
     ("log-points-as-percent", lambda: n.percent(gentoo_in_logs()), "37.78", "32.05 137.78 27"),
     ("points-as-percent", lambda: n.points(women("sex")), "52.0", "245"),
     ("points-as-percent", lambda: women("sex") * 100, "52.0", "245"),
-    ("points-as-percent", lambda: n.percent_of(b := women("sex"), intercept(b.models[0])), "245", "52.0"),
+    ("points-as-percent", lambda: n.percent_of(b := women("sex"), intercept(b.models[0])), "245", "52.0 345"),
 ]
 
 

@@ -8,6 +8,7 @@ import pytest
 from tutor.engine import readings
 from tutor.engine.changes import constrain, rebase, recode, reverse
 from tutor.engine.model import Model, fit
+from tutor.engine.percentages import LogPercent
 from tutor.engine.quantity import Quantity
 from tutor.engine.table import Labels, Numbers, Table
 from tutor.files.read import read_table
@@ -172,3 +173,38 @@ def test_f_for_one_column_is_worked_from_the_printed_t():
     key = readings.FStatistic(fit("score ~ group", PUPILS), "group").quantity
     assert "F is t squared" in solution(key, "coefficients")
     assert "t squared" not in solution(key, "anova")
+
+
+def test_an_empty_cell_is_not_said_to_be_predicted_by_its_own_mean():
+    model = fit("y ~ g + h", Table.of({"g": ["a", "a", "b"], "h": ["u", "v", "u"], "y": [26, 18, 24]}))
+    empty, full = (readings.Prediction(model, {"g": "b", "h": h}).quantity for h in "vu")
+    assert "no rows" in hints_for(empty, ["cells"])[0]
+    assert solution(empty, "cells").endswith("= 16")
+    assert "own mean" in hints_for(full, ["cells"])[0]
+
+
+def test_each_order_of_product_term_has_its_own_idea(penguins):
+    model = fit("mass ~ species * sex * flipper", penguins)
+    two_way, three_way = (coef(model, f"species[Gentoo]:sex[male]{more}") for more in ("", ":flipper"))
+    assert hints_for(three_way, ["table"])[0].startswith("A three-way term")
+    assert hints_for(two_way, ["table"])[0].endswith("any third one's columns are zero.")
+
+
+def test_a_lower_term_plus_its_product_has_one_idea(penguins):
+    model = fit("mass ~ species * sex", penguins)
+    key = coef(model, "sex[male]") + coef(model, "species[Gentoo]:sex[male]")
+    assert "To read it elsewhere" in hints_for(key, ["coefficients"])[0]
+
+
+def test_a_sum_across_models_does_not_borrow_the_idea_of_one_piece():
+    key = coef(fit("Y ~ D + X", CONTROL), "X") - coef(fit("Y ~ X", CONTROL), "X")
+    assert hints_for(key, ["table"])[0].startswith("The pieces come from different models.")
+
+
+def test_a_percentage_names_its_coefficients_and_brackets_them_once(penguins):
+    model = fit("log(mass) ~ species", penguins)
+    _, numbers, expression = hints_for(
+        LogPercent(model, coef(model, "species[Gentoo]") * -1).quantity, ["coefficients"]
+    )
+    assert "the coefficient on species[Gentoo]" in numbers
+    assert expression == "Work out 100 × (exp(-0.320) - 1)."

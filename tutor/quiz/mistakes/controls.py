@@ -30,7 +30,14 @@ def residual_from_wrong_place(key: Key) -> Slips:
             yield Slip(
                 -key.value, "the prediction minus the observed value", "Which is subtracted from which?"
             )
-        case Partial():
+        case Partial() as partial:
+            if len(model.variables) > 1:
+                values = model.outcome.values if partial.of_outcome else partial.partialled.x
+                yield Slip(
+                    values[model.frame.index_of(partial.row)] - values.mean(),
+                    f"row {partial.row}'s distance from the mean of everyone",
+                    "Subtract what the controls predict for that row.",
+                )
             yield Slip(
                 -key.value, "the prediction minus the observed value", "Which is subtracted from which?"
             )

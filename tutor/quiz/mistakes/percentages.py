@@ -27,6 +27,7 @@ def points_as_percent(key: Key) -> Slips:
     if isinstance(reading, RelativePercent):
         what = "in percentage points" if is_proportion(key.model) else "times 100"
         yield Slip(100 * reading.gap.value, f"the gap {what}", "How large is that beside where it starts?")
+        yield Slip(100 + key.value, "one as a percentage of the other", "How far is that from 100%?")
     elif isinstance(reading, Points):
         yield Slip(reading.gap.value, "the gap as a proportion", "A percentage point is a hundredth.")
         yield from _relative(reading.gap, 100)

@@ -8,7 +8,7 @@ from tutor.engine.model import Model
 from tutor.engine.numbers import listed
 from tutor.engine.quantity import Quantity, Reading
 from tutor.engine.readings import OfRows
-from tutor.quiz.working.ideas import idea_of_difference
+from tutor.quiz.working.ideas import idea_of_difference, idea_of_sum
 from tutor.quiz.working.screen import Screen
 from tutor.quiz.working.step import MOST_TERMS, Step, weighted
 
@@ -26,13 +26,16 @@ def step_of(quantity: Quantity, screen: Screen, name: str = "the answer") -> Ste
         return Step(name, quantity.value, idea="This is a long sum of numbers from the fit.")
     titles, legend = _titles(quantity.models)
     terms = [(weight, _term(reading, titles, screen)) for weight, reading in quantity.terms]
+    idea = idea_of_difference(quantity) or idea_of_sum(quantity) or _idea_of_pieces(terms, len(titles))
+    return weighted(name, terms, quantity.constant).saying(idea + legend)
+
+
+def _idea_of_pieces(terms: Sequence[tuple[float, Step]], models: int) -> str:
+    """What is true of one model's piece would mislead about a sum across models."""
+    if models > 1:
+        return "The pieces come from different models. Find each in its own, and then put them together."
     ideas = list(dict.fromkeys(step.idea for _, step in terms))
-    idea = (
-        " ".join(ideas)
-        if len(ideas) + len(titles) < 4
-        else "Find each piece first, and then put them together."
-    )
-    return weighted(name, terms, quantity.constant).saying((idea_of_difference(quantity) or idea) + legend)
+    return " ".join(ideas) if len(ideas) < 3 else "Find each piece first, and then put them together."
 
 
 def _term(reading: Reading, titles: Mapping[Model, str], screen: Screen) -> Step:

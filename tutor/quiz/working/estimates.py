@@ -6,7 +6,7 @@ import numpy as np
 
 from tutor.engine import readings
 from tutor.engine.algebra import normal_equations
-from tutor.engine.comparison import comparison_of
+from tutor.engine.comparison import cell_weights, comparison_of
 from tutor.engine.effects import Effect
 from tutor.engine.fwl import partial_out
 from tutor.engine.meaning import meaning
@@ -94,13 +94,17 @@ def prediction(name: str, model: Model, row: Vector, screen: Screen) -> Step:
     if step := from_printed(name, model, row, screen.printed_models(model), screen):
         return step.saying(_ADD_UP)
     if (model.fits_every_mean or screen.source(*MEANS)) and (step := from_means(name, model, row, screen)):
-        if step.is_alias or model.fits_every_mean:
-            return step.saying(
-                "With a coefficient to spend on each group, least squares predicts the group's own mean."
-            )
-        return step.saying("A model of factors alone predicts a weighted sum of the cell means.")
+        return step.saying(_idea_of_means(model, row))
     step = from_printed(name, model, row, [model], screen) or Step(name, total(row * model.estimates))
     return step.saying(_ADD_UP)
+
+
+def _idea_of_means(model: Model, row: Vector) -> str:
+    if np.count_nonzero(cell_weights(model, row).weights) == 1:
+        return "With a coefficient to spend on each group, least squares predicts the group's own mean."
+    if model.fits_every_mean:
+        return "This cell has no rows, so the model builds its prediction from the means of other cells."
+    return "A model of factors alone predicts a weighted sum of the cell means."
 
 
 def _from_data(name: str, model: Model, column: int, screen: Screen) -> Step | None:

@@ -23,6 +23,8 @@ def _numbers_to_use(step: Step) -> str:
         return (
             _numbers_to_use(needed[0]) if needed[0].name in step.idea else f"Here that is {needed[0].name}."
         )
+    if len(step.parts) == 1 and needed[0].formula and not needed[0].is_alias:
+        return f"First find {needed[0].name}. {_numbers_to_use(needed[0])}".strip()
     if len(needed) > _MOST_NAMED:
         return f"You need {needed[0].name}, {needed[1].name}, and so on."
     sources = {part.source for part in needed}
@@ -59,12 +61,13 @@ def _is_fit_to_show(arithmetic: str, step: Step) -> bool:
 def _spelt_out(step: Step) -> str:
     """The arithmetic, with that of earlier steps in place of their results."""
     can_run_on = not re.search("/ {}|{}²", step.formula)
+    is_enclosed = len(step.parts) == 1 and "({})" in step.formula
 
     def inline(part: Step) -> str:
         part = part.unaliased
         if not part.formula:
             return written(part)
         is_one_term = not re.search("^-| [-+] ", re.sub(r"\([^()]*\)", "", part.formula))
-        return _spelt_out(part) if can_run_on and is_one_term else f"({_spelt_out(part)})"
+        return _spelt_out(part) if is_enclosed or (can_run_on and is_one_term) else f"({_spelt_out(part)})"
 
     return in_numbers(step, inline)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from tutor.engine.design import Block
 from tutor.engine.model import Model
 from tutor.engine.quantity import Quantity
 from tutor.engine.readings import Coefficient
@@ -94,9 +95,8 @@ def idea_of_coefficient(model: Model, column: int) -> str:
     if not block.parts:
         return _ANY_CODING.intercept
     if len(block.parts) > 1 and not any(part.is_in_full for part in block.parts):
-        what = "slope" if block.product else "gap"
-        return f"A product term says how much one predictor's {what} changes with another predictor."
-    if any(set(block.term) < set(other.term) for other in model.design.blocks):
+        return _idea_of_product(model, block)
+    if _is_lower(model, block):
         return "Beside a product term, a coefficient holds where the other predictor's columns are zero."
     return _ANY_CODING.coefficient
 
@@ -118,6 +118,41 @@ def idea_of_difference(quantity: Quantity) -> str | None:
                 ):
                     return "Both coefficients start from the same place, which cancels in their difference."
     return None
+
+
+def idea_of_sum(quantity: Quantity) -> str | None:
+    """For several coefficients of one model, added up to read a prediction, a gap or a slope."""
+    terms = [(weight, one) for weight, one in quantity.terms if isinstance(one, Coefficient)]
+    if len(terms) < max(2, len(quantity.terms)) or len(quantity.models) > 1 or quantity.constant:
+        return None
+    design = quantity.models[0].design
+    (weight, lowest), *rest = sorted(
+        ((weight, design.block_of(one.column)) for weight, one in terms), key=lambda term: len(term[1].parts)
+    )
+    if weight != 1:
+        return None
+    if not lowest.parts:
+        return "Start from the intercept, and add each term that applies."
+    if all(set(lowest.term) < set(block.term) for _, block in rest):
+        return (
+            "A lower-order term holds where the other predictors' columns are zero. "
+            "To read it elsewhere, add what its product terms give there."
+        )
+    return None
+
+
+def _idea_of_product(model: Model, block: Block) -> str:
+    if len(block.parts) == 3:
+        return "A three-way term says how much a product term of two predictors changes with the third."
+    if len(block.parts) > 3:
+        return "This term says how much the product of all its predictors but one changes with that one."
+    what = "slope" if block.product else "gap"
+    idea = f"A product term says how much one predictor's {what} changes with another predictor."
+    return f"{idea} It holds where any third one's columns are zero." if _is_lower(model, block) else idea
+
+
+def _is_lower(model: Model, block: Block) -> bool:
+    return any(set(block.term) < set(other.term) for other in model.design.blocks)
 
 
 def _of_coding(model: Model, factor: Factor) -> Ideas:
