@@ -15,7 +15,7 @@ from tutor.render.lines import Line, Space, on_the_point, widest, width_of, wrap
 from tutor.render.scale import Scale
 
 WIDEST_PLOT = 132
-DIGIT_KEY = "A digit counts rows that overlap."
+DIGIT_KEY = "A digit counts rows at the same spot."
 _WIDEST_NAME = 18
 
 # Where the nearest letter would not tell two marks apart.

@@ -126,6 +126,12 @@ def test_each_group_of_a_scatter_has_its_own_mark_and_name():
     assert "from 17.25 at x = 1 to 19.75 at x = 2" in describe(figure)
 
 
+def test_lines_that_end_close_together_are_named_in_their_own_order():
+    rides = Table.of({"firm": ["Amber"] * 2 + ["Blue"] * 2, "km": [2, 6, 2, 6], "fare": [7, 15, 10, 16]})
+    drawn = Drawn(plots.plot(fit("fare ~ firm * km", rides)))
+    assert drawn.row("Blue") < drawn.row("Amber")
+
+
 def test_the_fwl_line_runs_through_the_origin_with_the_coefficient_as_its_slope():
     drawn = Drawn(plots.fwl_plot(fit("y ~ x + d", CONTROL), "d"))
     found = [(drawn.x_value(x), drawn.y_value(y)) for x, y in sorted(drawn.find("●"))]

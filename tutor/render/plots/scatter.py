@@ -66,8 +66,9 @@ def draw(plot: ScatterPlot, space: Space) -> list[Line]:
             canvas.put(x, y, marks[index] if is_dense else dot(count, marks[index]), style)
     if is_dense:
         _draw_lines(canvas, along, up, traces)
-    for trace, label in zip(traces, labels, strict=True):
-        x_end, y_end = (trace.line_x[-1], trace.line_y[-1]) if len(trace.line_x) else (along.high, up.high)
+    ends = [(one.line_x[-1], one.line_y[-1]) if len(one.line_x) else (along.high, up.high) for one in traces]
+    # From the top down, so that where lines end close together their labels keep the same order.
+    for (x_end, y_end), label in sorted(zip(ends, labels, strict=True), key=lambda pair: -pair[0][1]):
         columns = range(along(x_end) + 2, along(x_end) + 5 if is_crowded else along.last + 4)
         rows = up.cells_near(y_end)[: 2 if is_crowded else None]
         places = sorted(
