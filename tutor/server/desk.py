@@ -27,7 +27,7 @@ from tutor.store.progress import Store
 from tutor.tui import start
 
 _NICENESS = 5  # everyone's keys pass through the server, so it goes first
-_YOUNG_OBJECTS = 20_000  # garbage held before a collection, in each student's memory
+_YOUNG_OBJECTS = 2_000  # garbage held before a collection, in each student's memory
 
 log = logging.getLogger(__name__)
 

@@ -1,7 +1,6 @@
 """`tutor enrol`: every change to who is in a class."""
 
 import fcntl
-import os
 import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -2,6 +2,7 @@
 
 import threading
 
+from textual.events import Key
 from textual.pilot import Pilot
 
 from tutor.quiz.session import Session
@@ -9,10 +10,14 @@ from tutor.tui.app import Tutor
 from tutor.tui.home import HomePage
 from tutor.tui.page import terminal
 
+_STEP = ("enter", "7", "enter", "f3")
+
 
 def rehearse(session: Session) -> None:
     async def play(pilot: Pilot[object]) -> None:
-        await pilot.press("enter")
+        for key in ("enter", *_STEP * 3):
+            await pilot.app.on_event(Key(key, key if len(key) == 1 else None))
+            await pilot.pause(0)
         pilot.app.exit()
 
     Tutor(HomePage(session, session.overview())).run(headless=True, size=(80, 24), auto_pilot=play)
