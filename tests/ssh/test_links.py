@@ -131,3 +131,9 @@ def test_a_new_login_resumes_while_a_silent_one_lingers(login, drawn, server):
         assert rows_of(program.wait_for("The night mean?")) == rows
         program.send(f"0{ENTER}")
         program.wait_for("Not yet")
+
+
+def test_keys_typed_ahead_reach_the_lab_through_its_menus(login):
+    program = login()
+    program.send(f"l{ENTER * 3}ie + flipper{ENTER}")
+    program.wait_for("mass ~ 0 + species + flipper")

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+from collections import deque
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -15,6 +16,10 @@ from textual.filter import LineFilter
 from tutor.tui.colours import Colourless, Darker
 from tutor.tui.keyboard import Background
 from tutor.tui.page import Page, Trail, terminal
+from tutor.tui.stylesheet import ParsedOnce
+
+MAX_TYPED_AHEAD = 1000  # keys kept while a page is loading
+_WAYS_OUT = ("escape", "ctrl+c", "ctrl+q", "ctrl+z")  # these do not wait
 
 
 class Tutor(App[Trail]):
@@ -28,7 +33,9 @@ class Tutor(App[Trail]):
 
     def __init__(self, first: Page) -> None:
         super().__init__(ansi_color=True)
+        self.stylesheet = ParsedOnce(variables=self.get_css_variables())
         self._first = first
+        self._typed_ahead: deque[events.Key | events.Paste] = deque()
         self._colourless, self._darker = Colourless(terminal().no_color), Darker(enabled=False)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
@@ -58,9 +65,21 @@ class Tutor(App[Trail]):
 
         Textual would pass keys down the widgets' own queues, where those typed ahead overtake an Enter.
         """
-        if not (isinstance(event, events.Key | events.Paste) and isinstance(page := self.screen, Page)):
+        if not (isinstance(event, events.Key | events.Paste) and isinstance(self.screen, Page)):
             await super().on_event(event)
-        elif not page.fits:
+        elif self.screen.is_loading and isinstance(event, events.Key) and event.key in _WAYS_OUT:
+            self._typed_ahead.clear()
+            await self._press(self.screen, event)
+        elif len(self._typed_ahead) < MAX_TYPED_AHEAD:
+            self._typed_ahead.append(event)
+            await self.on_loaded()
+
+    async def on_loaded(self) -> None:
+        while self._typed_ahead and isinstance(page := self.screen, Page) and not page.is_loading:
+            await self._press(page, self._typed_ahead.popleft())
+
+    async def _press(self, page: Page, event: events.Key | events.Paste) -> None:
+        if not page.fits:
             await self._offer_plain(page, event.key if isinstance(event, events.Key) else "")
         elif isinstance(event, events.Paste):
             page.take(event.text)

@@ -9,6 +9,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import Region
+from textual.message import Message
 from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.widget import Widget
@@ -33,6 +34,10 @@ Subject: TypeAlias = "Session | tuple[Session, Walk] | Opening"
 Trail: TypeAlias = Sequence[Subject]  # of the open pages, the first opened first
 
 terminal = cache(Terminal)
+
+
+class Loaded(Message):
+    """A page tells the app that it is no longer loading."""
 
 
 class Page(Screen[None], inherit_bindings=False):
@@ -65,6 +70,11 @@ class Page(Screen[None], inherit_bindings=False):
     def trail(self) -> Trail:
         pages = (screen for screen in self.app.screen_stack if isinstance(screen, Page))
         return [page.subject for page in pages if page.subject is not None]
+
+    @property
+    def is_loading(self) -> bool:
+        """Whether keys are meant for what is about to appear. They wait until the page posts `Loaded`."""
+        return False
 
     @property
     def fits(self) -> bool:

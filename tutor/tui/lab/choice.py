@@ -16,7 +16,7 @@ from tutor.lab.state import Lab
 from tutor.render import layout, styles
 from tutor.tui.lab.background import Background
 from tutor.tui.lab.page import LabPage
-from tutor.tui.page import Key, Page, centred
+from tutor.tui.page import Key, Loaded, Page, centred
 from tutor.tui.sheet import Lines, Placed
 
 
@@ -58,6 +58,10 @@ class ChoicePage(Page):
     def subject(self) -> Choice:
         return self._choice
 
+    @property
+    def is_loading(self) -> bool:
+        return self._background.is_busy
+
     def heading(self) -> tuple[Text, Text]:
         source = self._choice.source
         name = f" · {source.name}" if source else ""
@@ -91,8 +95,7 @@ class ChoicePage(Page):
     def action_choose(self) -> None:
         names = [name for name in self._names if name in self._ticked] or [self._names[self._index]]
         choice = self._choice
-        if not self._background.is_busy:
-            self._background.run(lambda: choice.then(names), self._arrive, self._fail)
+        self._background.run(lambda: choice.then(names), self._arrive, self._fail)
 
     async def action_back(self) -> None:
         if self._earlier and not self._background.is_busy:
@@ -107,9 +110,11 @@ class ChoicePage(Page):
             self._put(opening)
         elif self.is_active:
             self.app.switch_screen(LabPage(opening))
+        self.app.post_message(Loaded())
 
     def _fail(self, error: TutorError) -> None:
         self._error = error
+        self.app.post_message(Loaded())
 
     def _put(self, choice: Choice) -> None:
         self._choice, self._names = choice, list(choice.options)
