@@ -15,11 +15,22 @@ BUILT_IN = "built-in"
 BUILT_IN_FOLDER = (Path(__file__).resolve().parent.parent / "lessons").resolve()
 COURSE_FILE = "course.txt"
 
+COURSE_KEYS = {
+    "title": "The course's name; else its folder's.",
+    "id": "What progress is stored under, wherever the folder goes; else its path.",
+}
+FRONT_KEYS = {
+    "title": "Required.",
+    "summary": "A sentence for the home screen.",
+    "minutes": "About how long it takes.",
+    "requires": "The ids of lessons to take first, separated by commas.",
+    "part": "A heading that it is listed under on the home screen.",
+}
+
 PLACEMENT, FINAL = "placement", "final"
 
 _LONGEST_TITLE = 80
 _NOT_LESSONS = ("readme", "glossary")
-_FRONT_KEYS = ("title", "summary", "minutes", "requires", "part")
 _QUESTION_ID = re.compile(r"^ *id *: *(\S+)$", re.MULTILINE | re.IGNORECASE)
 
 
@@ -33,7 +44,7 @@ class FrontMatter:
 
     @classmethod
     def parse(cls, source: Source) -> "FrontMatter":
-        fields = source.fields(_FRONT_KEYS)
+        fields = source.fields(FRONT_KEYS)
         texts = {key: " ".join(value.text.split()) for key, value in fields.items()}
         if not texts.get("title"):
             raise source.error("this lesson has no title", 'Add "title: ..." between the lines of dashes.')
@@ -199,7 +210,7 @@ def _identity(folder: Path) -> tuple[str, str]:
     if folder.resolve() == BUILT_IN_FOLDER:
         return BUILT_IN, ""
     path = folder / COURSE_FILE
-    fields = read_source(path, str(path)).fields(("id", "title")) if os.path.lexists(path) else {}
+    fields = read_source(path, str(path)).fields(COURSE_KEYS) if os.path.lexists(path) else {}
     title = " ".join(fields["title"].text.split())[:_LONGEST_TITLE] if "title" in fields else ""
     if "id" not in fields:
         return str(folder.resolve()), title

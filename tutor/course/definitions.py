@@ -13,6 +13,11 @@ from tutor.errors import TutorError, suggest
 
 MAX_LABEL = 200  # characters in the name of a column or of a level
 
+DATA_KEYS = {
+    "file": "A CSV, TSV or workbook inside the lesson's folder, in place of a table in the block.",
+    "missing": "What marks a missing value in that file, in place of `NA` and the like.",
+}
+
 _ASSIGNMENT = re.compile(rf"({NAME}|`[^`]+`) *=(?!=) *")
 _RESERVED = {*KEYWORDS, "True", "False"}
 
@@ -88,7 +93,7 @@ class Data(Definition):
 
         if not re.match(r"\s*+(file|missing) *:", self.source.text, re.IGNORECASE):
             return parse_table(self.source.text, file=self.source.file, first_line=self.source.line)
-        fields = self.source.fields(("file", "missing"))
+        fields = self.source.fields(DATA_KEYS)
         if "file" not in fields:
             raise self.source.error('"missing" goes with "file"', 'Add a line "file: data/NAME.csv".')
         missing = fields["missing"].words() if "missing" in fields else None

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from tutor.course.expression import Expression, Template
 from tutor.course.source import Problems, Source
@@ -35,7 +35,7 @@ class AuthoredMistake:
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """Each field but `keys` and `source` is a key of the block, read by its entry in `_READERS`."""
+    """Each field but `keys` and `source` is a key of the block, read by its entry in `KEYS`."""
 
     source: Source
     keys: Mapping[str, Source]
@@ -161,29 +161,44 @@ def _roles(source: Source) -> dict[str, str]:
     return {role: value.text for item in source.items() for role, value in item.fields().items()}
 
 
-_READERS: _Readers = {
-    "id": _word,
-    "ask": Template.parse,
-    "given": Expression.parse_several,
-    "answer": Expression.parse,
-    "decimals": lambda source: source.whole_number(0, 10),
-    "unidentified": _only("unidentified", "allowed"),
-    "choices": _choices,
-    "select": _only("select", "several"),
-    "fill": Expression.parse,
-    "blanks": lambda source: tuple(source.words()),
-    "sign": Expression.parse,
-    "direction": _before_and_after,
-    "goal": Expression.parse,
-    "start": Expression.parse,
-    "example": Expression.parse,
-    "rejects": Expression.parse_several,
-    "hints": lambda source: tuple(map(Template.parse, source.items())),
-    "explain": Template.parse,
-    "mistakes": _mistakes,
-    "targets": lambda source: tuple(source.words()),
-    "roles": _roles,
-    "concept": lambda source: " ".join(source.text.split()),
-    "after": _word,
+class Key(NamedTuple):
+    read: Callable[[Source], Any]
+    meaning: str
+
+
+KEYS = {
+    "id": Key(_word, "Required. One word. Progress is stored under it, so keep it when you edit."),
+    "ask": Key(
+        Template.parse, "Required. The question. It must stand alone: review shows only it and `given`."
+    ),
+    "given": Key(Expression.parse_several, "Figures, separated by commas. They hide meanings and the key."),
+    "answer": Key(Expression.parse, "The key, as an expression."),
+    "decimals": Key(
+        lambda source: source.whole_number(0, 10),
+        f"The precision asked for, 0 to 10; else {DEFAULT_DECIMALS}.",
+    ),
+    "unidentified": Key(_only("unidentified", "allowed"), '`allowed` lets the key be "not identified".'),
+    "choices": Key(_choices, "A list of `text`, with any of `when` (it is right), `why` and `mistake`."),
+    "select": Key(_only("select", "several"), "`several` lets any number of the choices be right."),
+    "fill": Key(Expression.parse, "A table for the learner to fill in."),
+    "blanks": Key(lambda source: tuple(source.words()), "The headings of the columns to leave blank."),
+    "sign": Key(Expression.parse, "The number whose sign is to be predicted."),
+    "direction": Key(_before_and_after, "A number before a change, and after it."),
+    "goal": Key(Expression.parse, "A condition on `reply`, the learner's model."),
+    "start": Key(Expression.parse, "The model whose formula the learner edits."),
+    "example": Key(Expression.parse, "A model that meets the goal, for the solution."),
+    "rejects": Key(Expression.parse_several, "Models that must not meet the goal."),
+    "hints": Key(lambda source: tuple(map(Template.parse, source.items())), "A list, given before our own."),
+    "explain": Key(Template.parse, "Shown after a right answer or the solution. It may hold figures."),
+    "mistakes": Key(
+        _mistakes, "A list of wrong numbers: `value`, `say` and, for a known mistake, its `name`."
+    ),
+    "targets": Key(lambda source: tuple(source.words()), "Known mistakes that must not give the key."),
+    "roles": Key(_roles, "What the data cannot tell a known mistake, such as `control: age`."),
+    "concept": Key(
+        lambda source: " ".join(source.text.split()), "What review files it under; else the lesson."
+    ),
+    "after": Key(_word, "The id of an earlier question whose answer this one builds on."),
 }
+_READERS: _Readers = {name: key.read for name, key in KEYS.items()}
 _INCIDENTAL = {"id", "hints", "explain", "mistakes", "targets", "roles", "concept", "after", "rejects"}

@@ -25,7 +25,15 @@ MAX_WORK = 1_000_000  # rows times the length of the block
 
 NOISE = "noise"
 
-_KEYS = ("factors", "constants", "numbers", "outcome", "rows", "require")
+KEYS = {
+    "factors": "Lines of `name: level, level`. Each combination is a cell. The first level is the baseline.",
+    "constants": "Lines of `name: recipe`, each drawn once for the whole table. They are not columns.",
+    "numbers": "Lines of `name: recipe`: numeric columns, drawn for each row.",
+    "outcome": "Required. As `numbers`, but a range gives each cell a mean that is easy to work by hand.",
+    "rows": "Required. Rows in each cell: a number or a range, or one for each cell with commas between.",
+    "require": "A condition that a draw must meet. It may use the block's own name.",
+}
+_COLUMNS = ("factors", "constants", "numbers", "outcome")
 _NUMBER = r"-?[0-9]{1,12}(?:\.[0-9]{1,6})?"
 _RANGE = re.compile(rf"({_NUMBER}) *(?:\.\.\.?|…) *({_NUMBER})")
 
@@ -77,14 +85,14 @@ class Simulation(Definition):
 
     @classmethod
     def parse(cls, name: str, source: Source) -> "Simulation":
-        keys = source.fields(_KEYS)
+        keys = source.fields(KEYS)
         for key in ("outcome", "rows"):
             if key not in keys:
                 example = (
                     '"outcome:" with "y: 10..40" indented below it' if key == "outcome" else '"rows: 2..4"'
                 )
                 raise source.error(f'this simulation has no "{key}"', f"Add {example}.")
-        columns = {key: keys[key].fields() if key in keys else {} for key in _KEYS[:4]}
+        columns = {key: keys[key].fields() if key in keys else {} for key in _COLUMNS}
         if not columns["outcome"]:
             raise source.error('this "outcome" has no column', 'Indent "y: 10..40" below it.', "outcome")
         names = Counter(name for fields in columns.values() for name in fields)
@@ -92,7 +100,7 @@ class Simulation(Definition):
         if twice := [name for name, count in names.items() if count > 1]:
             raise source.error(f'"{twice[0]}" is defined twice', "Rename one.", twice[0])
         factors = {name: _levels(value) for name, value in columns["factors"].items()}
-        recipes = [{name: _recipe(value) for name, value in columns[key].items()} for key in _KEYS[1:4]]
+        recipes = [{name: _recipe(value) for name, value in columns[key].items()} for key in _COLUMNS[1:]]
         rows = _rows(keys["rows"], math.prod(map(len, factors.values())), len(source.text))
         require = Expression.parse(keys["require"]) if "require" in keys else None
         return cls(name, source, factors, recipes[0], recipes[1], recipes[2], rows, require)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import fields
 from functools import cache, lru_cache
 from importlib import import_module
 from types import FunctionType, NoneType, UnionType
@@ -16,6 +17,7 @@ from tutor.errors import TutorError, suggest
 
 # In the order of their cost to import: a lesson pays for figures only once it draws one.
 MODULES = ("models", "arithmetic", "numbers", "tables", "plots", "labs")
+MAX_DEPTH = 3  # of numbers made from numbers, as a standard error is from a coefficient
 SUPPLIED = "lookup"  # a parameter that the evaluator fills in: the lesson's own names
 
 _KINDS = {
@@ -29,7 +31,6 @@ _KINDS = {
     Table: "data",
     Figure: "a figure",
 }
-_FIGURE_PRICE = 2000
 _WRONG = object()
 _signature = lru_cache(maxsize=256)(inspect.signature)
 
@@ -95,7 +96,9 @@ def call(
     name, signature = function.__name__.removesuffix("_"), _signature(function)
     bound = bind(function, arguments, keywords, lookup)
     spend(50 + sum(map(_price, (*arguments, *keywords.values()))))
-    spend(_FIGURE_PRICE * (signature.return_annotation is Figure))
+    if signature.return_annotation is Figure:
+        widths = (len(one.names) for one in arguments if isinstance(one, Model))
+        spend(2000 + sum(width * (400 + width) for width in widths))
 
     def checked(value: object, parameter: inspect.Parameter) -> object:
         if (converted := _converted(value, parameter.annotation)) is _WRONG:
@@ -116,7 +119,7 @@ def call(
     return function(*bound.args, **bound.kwargs)
 
 
-def _price(argument: object) -> float:
+def _price(argument: object, depth: int = 0) -> float:
     """The steps to go through an argument once. Whatever does more, such as a fit, pays for that itself."""
     match argument:
         case Model():
@@ -124,7 +127,12 @@ def _price(argument: object) -> float:
         case Table():
             return len(argument.columns) * (20 + len(argument) / 100)
         case Quantity():
-            return 5 + sum(_price(reading.model) for _, reading in argument.terms)
+            if depth > MAX_DEPTH:
+                raise TutorError(
+                    "this number is made from too many others in turn", "Work it out more directly."
+                )
+            parts = (getattr(one, field.name) for _, one in argument.terms for field in fields(one))
+            return 5 + sum(_price(part, depth + 1) for part in parts if isinstance(part, Model | Quantity))
         case list():
             return sum(map(_price, argument))
         case str():

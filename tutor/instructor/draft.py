@@ -45,10 +45,9 @@ def draft_lesson(title: str, data: Path, named: str, formula: str, missing: Sequ
 
 def _as_prose(quoted: re.Match[str]) -> str:
     """Generated text quotes the data's names to keep them from being markup. Most read better without."""
-    is_words = re.fullmatch(r"[^\W\d_](?:[^\W_]|[ ,()=-])*", quoted[1])
-    return (
-        quoted[1] if is_words else f"`{quoted[1]}`" if " ~ " in quoted[1] or "[" in quoted[1] else quoted[0]
-    )
+    if re.fullmatch(r"[^\W\d_](?:[^\W_]|[ ,()=-])*", text := quoted[1]):
+        return text
+    return f"`{text}`" if " ~ " in text or "[" in text else quoted[0]
 
 
 def _pages(model: Model) -> list[str]:
