@@ -3,7 +3,7 @@
 import errno
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +81,7 @@ class Database:
     def reading(self, query: str, *values: object) -> Iterator[list[Any]]:
         """A query's rows. One that cannot be understood counts as damage."""
         with self._explained():
-            is_there = self._connection or self.path.exists()
+            is_there = self._connection or self._exists()
             if is_there and 0 < self._version() < FORMAT_VERSION:
                 with self.writing():
                     pass
@@ -111,6 +111,12 @@ class Database:
         if self._connection:
             self._connection.close()
             self._connection = None
+
+    def _exists(self) -> bool:
+        """From Python 3.14, `Path.exists` says no inside a forbidden folder, which would hide progress."""
+        with suppress(FileNotFoundError, NotADirectoryError):
+            return bool(self.path.stat())
+        return False
 
     def _connect(self) -> sqlite3.Connection:
         if self._connection is None:
