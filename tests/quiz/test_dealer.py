@@ -1,0 +1,42 @@
+"""One row drawn from a few values, so that most draws are unfair and a fair one must be sought."""
+
+import pytest
+
+SEEDS = range(4)
+# The mean of a range is a whole number strictly inside it.
+BLOCK = '```simulate s\noutcome:\n  y: {}\nrows: 1\n```\n```let\ny = mean(fit("y ~ 1", s))\n```\n'
+
+
+@pytest.fixture
+def deal(write_lesson, open_walk):
+    def deal_(values, keys, seed):
+        lesson = write_lesson(f"{BLOCK.format(values)}```question\nid: q\nask: Well?\n{keys}\n```\n")
+        return open_walk(lesson, seed=seed)
+
+    return deal_
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_draw_on_which_the_authors_mistake_gives_the_key_is_refused(deal, seed):
+    keys = "answer: y\nmistakes:\n  - value: y if y != 7 else 0\n    say: No."
+    assert deal("1..8", keys, seed).exercise.problem.key == "7.00"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_draw_with_no_key_is_refused(deal, seed):
+    assert deal("1..8", "answer: y if y == 7 else 1 / 0", seed).exercise.problem.key == "7.00"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_again_seeks_a_key_that_the_learner_has_not_met(deal, seed):
+    walk, keys = deal("0..4", "answer: y", seed), []
+    for _ in range(3):
+        keys.append(walk.exercise.problem.key)
+        walk.submit("solution")
+        walk.submit("again")
+    assert sorted(keys) == ["1.00", "2.00", "3.00"]
+
+
+def test_an_edited_block_is_drawn_afresh(deal):
+    deal("1..3", "answer: y", 0).view()
+    assert float(deal("7..9", "answer: y", None).exercise.problem.key) >= 7
