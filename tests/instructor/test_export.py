@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.figures import DIETS, SHIFTS, real
 from tutor.course.catalog import locate, open_course
-from tutor.course.functions import plots
+from tutor.course.functions import plots, tables
 from tutor.course.lesson import load_lesson
 from tutor.course.passage import Passage, slot
 from tutor.engine.model import fit
@@ -267,3 +267,15 @@ def test_a_broken_lesson_stops_a_course_before_anything_is_written(export, write
     with pytest.raises(TutorError, match=r"2-bad\.md:7"):
         export(path.parent, "html")
     assert not (tmp_path / "out").exists()
+
+
+def test_a_wide_table_goes_on_below_and_loses_no_cell():
+    figure = tables.design(fit("mass ~ species * sex * island", real("penguins")))
+    grid, parts = figure.figures[0], ElementTree.fromstring(content([figure], Medium())).findall(".//table")
+    headings = [len(part.findall(".//th")) - grid.stub for part in parts]
+    assert len(parts) > 1 and sum(headings) == len(grid.columns) - grid.stub
+
+
+def test_emphasis_nested_without_end_is_refused():
+    with pytest.raises(TutorError, match="nests"):
+        content([Passage("*a **a " * 500 + "b" + " a** a*" * 500)], Medium())

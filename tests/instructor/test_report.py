@@ -113,7 +113,9 @@ def test_a_hand_in_replaces_only_an_earlier_one_that_it_contains(student, store,
     assert student("ada", "4\n", "Ada")[0].returncode == 0
     essay = tmp_path / "essay.json"
     essay.write_text('{"format": "mine"}')
-    for path in (adas, essay):
+    newer = tmp_path / "newer.json"
+    newer.write_text(json.dumps({"format": handin.FORMAT, "version": 2}))
+    for path in (adas, essay, newer):
         before = path.read_bytes()
         with pytest.raises(TutorError, match="another file name"):
             handin.hand_in(path, "Bob", store)

@@ -48,10 +48,12 @@ def hand_in(path: Path, name: str, store: Store) -> str:
 
 
 def _check_nothing_is_lost(path: Path, work: Work) -> None:
+    if not path.exists() or not path.stat().st_size:
+        return
     try:
         earlier = read_handin(path)
-    except TutorError:
-        return
+    except TutorError as error:
+        raise TutorError(error.message, "Choose another file name.", file=str(path)) from None
     if not {one.id for one in earlier.attempts} <= {one.id for one in work.attempts}:
         message = f"this hand-in by {tidy(earlier.name)} holds work that is not on this machine"
         raise TutorError(message, "Choose another file name, and send both.", file=str(path))

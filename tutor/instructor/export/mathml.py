@@ -74,8 +74,8 @@ def _symbol(symbol: Symbol) -> Markup:
         return tag("mo", text, lspace="0.1em", rspace="0.17em")
     if role is Role.ORDINARY and text not in "/′|‖":
         return tag("mi", text)
-    is_tight = role is Role.ORDINARY
-    return tag("mo", text, stretchy="false", **dict.fromkeys(("lspace", "rspace") * is_tight, "0"))
+    space = "0" if role is Role.ORDINARY else None
+    return tag("mo", text.replace("~", "∼"), stretchy="false", lspace=space, rspace=space)
 
 
 def _scripted(node: Scripted) -> Markup:

@@ -33,14 +33,14 @@ class _Moodle(Medium):
     """Moodle finds maths and cloze fields in any text, so text is written to hold neither."""
 
     def text(self, text: str) -> Markup:
-        return _braceless(joined(_TEX_DELIMITER.sub("\\g<0>\N{WORD JOINER}", text)))
+        return _inert(joined(text))
 
     def maths(self, tex: str, passage: Passage, is_display: bool) -> Markup:
         """As TeX, unless it holds a name from the data, which TeX cannot be trusted to leave as text."""
         drawn = super().maths(tex, passage, is_display)
         values = (passage.fill(found[0]) for found in SLOT.finditer(tex))
         if _NOT_FOR_MATHJAX.search(tex) or not all(map(NUMBER.fullmatch, values)):
-            return _braceless(drawn)
+            return _inert(drawn)
         filled = passage.fill(SLOT.sub(r"{\g<0>}", tex)).strip()
         return _braceless(joined(rf"\[{filled}\]" if is_display else rf"\({filled}\)"))
 
@@ -48,6 +48,10 @@ class _Moodle(Medium):
         """As an image, since Moodle's editor drops inline SVG."""
         source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
         return _braceless(tag("img", src=source, alt=description, style="max-width:100%;background:#fff"))
+
+
+def _inert(markup: Markup) -> Markup:
+    return _braceless(Markup(_TEX_DELIMITER.sub("\\g<0>\N{WORD JOINER}", markup)))
 
 
 def _braceless(markup: Markup) -> Markup:

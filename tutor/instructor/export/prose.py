@@ -12,19 +12,31 @@ from tutor.instructor.export.medium import Medium
 from tutor.instructor.export.tables import CELL, HEAD, TABLE
 from tutor.render.markdown import tokens
 
+MAX_NESTING = 30
+
 _PLAIN_TAGS = {"p", "em", "strong", "blockquote", "ul", "li", "thead", "tbody", "tr"}
 _INDENT = re.compile(r"^ {2,}")
 
 
 def prose(passage: Passage, medium: Medium) -> Markup:
-    return _Writer(passage, medium).nodes(SyntaxTreeNode(tokens(passage)).children)
+    return _Writer(passage, medium).nodes(_blocks(passage))
 
 
 def phrase(passage: Passage, medium: Medium) -> Markup:
     """A passage of one paragraph as running text, such as a choice."""
-    blocks = SyntaxTreeNode(tokens(passage)).children
+    blocks = _blocks(passage)
     is_single = [block.type for block in blocks] == ["paragraph"]
     return _Writer(passage, medium).nodes(blocks[0].children if is_single else blocks)
+
+
+def _blocks(passage: Passage) -> list[SyntaxTreeNode]:
+    waiting = list(parsed := tokens(passage))
+    while waiting:
+        token = waiting.pop()
+        if token.level > MAX_NESTING:
+            raise TutorError(f"this text nests its emphasis over {MAX_NESTING} deep", "Remove some * or _.")
+        waiting += token.children or []
+    return SyntaxTreeNode(parsed).children
 
 
 class _Writer:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from tutor.course.figure import Cell, Grid, Note, Number, Tone
@@ -11,7 +12,7 @@ from tutor.instructor.export.medium import Medium
 
 TABLE = "border-collapse:collapse;margin:0.4em 0;font-variant-numeric:tabular-nums"
 CELL = "padding:0.1em 0.55em"
-HEAD = f"{CELL};border-bottom:1px solid #444;font-weight:600;vertical-align:bottom"
+HEAD = f"{CELL};border-bottom:1px solid #444;font-weight:600;vertical-align:bottom;white-space:pre-line"
 
 _RULE = "1px solid #444"
 _TONES: dict[Tone, str] = {
@@ -23,7 +24,8 @@ _TONES: dict[Tone, str] = {
 _CHANGED = "◂"
 _DECIMAL = re.compile(r"[-+<]?[0-9]+(\.[0-9]+)?")
 _MINUS = re.compile(r"^-(?=[0-9])")
-_TALLEST, _PAGE_WIDTH = 8, 84  # in rows, and in characters
+_TALLEST, _PAGE_WIDTH = 8, 88  # in rows, and in characters
+_NARROWEST_PROSE = 16
 
 
 def beside(parts: Sequence[Markup]) -> Markup:
@@ -51,11 +53,40 @@ def _toned(text: Markup, tone: Tone) -> Markup:
 
 
 def grid(figure: Grid, medium: Medium) -> Markup:
-    tables = [_table(figure, range(*edges), medium) for edges in pairwise(_fold_edges(figure))]
+    tables = [
+        _table(part, range(*edges), medium)
+        for part in _continued(figure)
+        for edges in pairwise(_fold_edges(part))
+    ]
     has_mark = figure.explains_mark and any(_is_changed(cell) for row in figure.rows for cell in row)
     legend = tag("div", _toned(joined(f"{_CHANGED} changed"), "muted")) if has_mark else None
     title = tag("div", _toned(medium.text(figure.title), "strong"), style=CELL) if figure.title else None
     return joined(title, beside(tables) if tables[1:] else tables, legend)
+
+
+def _widths(figure: Grid) -> list[int]:
+    """In characters. Prose counts for little, since it wraps."""
+    widths = []
+    for index, column in enumerate(figure.columns):
+        texts = (*column.heading.splitlines(), *(str(row[index]) for row in figure.rows))
+        widths.append(_NARROWEST_PROSE if column.holds == "prose" else 2 + max(map(len, texts), default=0))
+    return widths
+
+
+def _continued(figure: Grid) -> Iterator[Grid]:
+    """Paper does not scroll: a wide table takes its brief headings, and then goes on below."""
+    if sum(_widths(figure)) > _PAGE_WIDTH:
+        brief = (replace(one, heading="\n".join(one.brief) or one.heading) for one in figure.columns)
+        figure = replace(figure, columns=tuple(brief))
+    widths, stub = _widths(figure), list(range(figure.stub))
+    parts = [stub.copy()]
+    for index in range(figure.stub, len(widths)):
+        if parts[-1] != stub and sum(widths[one] for one in (*parts[-1], index)) > _PAGE_WIDTH:
+            parts.append(stub.copy())
+        parts[-1].append(index)
+    for part in parts:
+        rows = tuple(tuple(row[index] for index in part) for row in figure.rows)
+        yield replace(figure, columns=tuple(figure.columns[index] for index in part), rows=rows)
 
 
 def _fold_edges(figure: Grid) -> list[int]:
@@ -63,11 +94,7 @@ def _fold_edges(figure: Grid) -> list[int]:
     count = len(figure.rows)
     if figure.folds is None:
         return [0, count]
-    headings = [column.heading for column in figure.columns]
-    width = sum(
-        3 + max(len(str(cell)) for cell in cells) for cells in zip(headings, *figure.rows, strict=True)
-    )
-    pieces = max(1, min(_PAGE_WIDTH // (width + 4), math.ceil(count / _TALLEST)))
+    pieces = max(1, min(_PAGE_WIDTH // (sum(_widths(figure)) + 4), math.ceil(count / _TALLEST)))
     cuts = {0, count}
     for even in (math.ceil(count * piece / pieces) for piece in range(1, pieces)):
         near = min(figure.folds, key=lambda fold: abs(fold - even), default=even)

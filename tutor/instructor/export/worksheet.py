@@ -127,15 +127,15 @@ def _answer(item: Item) -> Child:
             return letters if is_multiple else (letters, " ", phrase(item.prompt.options[right[0]], _PAGE))
         case Written():
             return "For example, ", tag("code", item.key)
+        case Numerical() as number:
+            return signed(item.key), _also(number)
     return " ".join(map(signed, item.key.split(" ")))
 
 
 def _solution(item: Item) -> Iterator[Child]:
     response = item.response
     yield tag("div", content(item.prompt.ask, _PAGE), class_="aside")
-    yield tag(
-        "p", _answer(item), _also(response) if isinstance(response, Numerical) else None, class_="answer"
-    )
+    yield tag("p", _answer(item), class_="answer")
     working = item.working
     if isinstance(response, Picked):  # whose working only repeats the answer
         working = tuple(mark.message for mark in response.marks if mark.is_right and mark.message)

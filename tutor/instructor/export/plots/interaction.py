@@ -44,11 +44,12 @@ def draw(plot: InteractionPlot) -> Drawing:
         for index, y in enumerate(spread([up(one.value) for one in column], LINE, _FLOOR - 8)):
             if x == xs[-1]:
                 drawing.text(x + 12, y, names[index], ink=colour(index), is_bold=True)
-            elif has_values:
-                stop = plot.series[index].stops[at]
-                is_under = (other := stop.guess or stop.mean) is not None and other.value > stop.fitted.value
-                place = (x, y + (14 if is_under else -14)) if at else (x - 9, y)
-                drawing.text(*place, column[index], "middle" if at else "end", colour(index))
+            elif has_values and not at:
+                drawing.text(x - 9, y, column[index], "end", colour(index))
+            elif has_values:  # of two lines, on the side away from the other
+                is_upper = column[index] is max(column, key=lambda one: one.value)
+                place = (x - 7, y - 13) if is_upper else (x + 7, y + 13)
+                drawing.text(*place, column[index], "end" if is_upper else "start", colour(index))
     return drawing
 
 
