@@ -127,3 +127,31 @@ def test_a_group_of_a_factor_and_a_dummy_is_named_by_both():
 )
 def test_odd_formulas_make_the_columns_of_rs_model_matrix(right, columns):
     assert fit(f"y ~ {right}", TABLE).names == tuple(columns.split())
+
+
+def test_two_coefficients_cannot_share_a_name():
+    with pytest.raises(TutorError, match="two coefficients would be named"):
+        fit("y ~ Intercept", Table.of(COLUMNS | {"Intercept": COLUMNS["x"]}))
+
+
+def test_a_model_that_spends_every_row_cannot_be_tested_against_another():
+    m = fit("y ~ g * d", TABLE)
+    with pytest.raises(TutorError, match="no residual degrees of freedom"):
+        compare_nested(refit(m, "y ~ g"), m)
+
+
+def test_a_level_that_two_factors_share_is_named_with_its_factor():
+    table = Table.of({"p": ["no", "yes"], "q": ["yes", "no"], "y": [1, 2]})
+    assert fit("y ~ p + q", table).groups.labels == ("p = no & q = yes", "p = yes & q = no")
+
+
+def test_no_constraint_fixes_an_omitted_column():
+    m = fit("y ~ C(g, OneHot)", TABLE)
+    assert not m.solution.fixes(m.unit(3))
+    assert constrain(m, "g[c] = 0").solution.fixes(m.unit(3))
+
+
+def test_a_coding_is_in_use_if_any_term_uses_it():
+    nested, alone = fit("y ~ g / x", TABLE), fit("y ~ 0 + g", TABLE)
+    assert nested.design.coding_in_use(nested.factor("g")).name == "Treatment"
+    assert alone.design.coding_in_use(alone.factor("g")) is None

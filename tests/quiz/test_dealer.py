@@ -19,7 +19,7 @@ def deal(write_lesson, open_walk):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_draw_on_which_the_authors_mistake_gives_the_key_is_refused(deal, seed):
     keys = "answer: y\nmistakes:\n  - value: y if y != 7 else 0\n    say: No."
-    assert deal("1..8", keys, seed).exercise.problem.key == "7.00"
+    assert deal("1..14", keys, seed).exercise.problem.key == "7.00"
 
 
 @pytest.mark.parametrize("seed", SEEDS)

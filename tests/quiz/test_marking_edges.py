@@ -153,9 +153,63 @@ def test_a_wrong_cell_is_still_wrong_when_it_is_read_back(ask, store):
     assert store.attempts()[0].reply == "22.001; 1/3"
     walk.submit("skip")
     walk.back()
-    assert "or all 2" in walk.view().prompt.instruction
+    assert walk.view().prompt.instruction.startswith("a number for Intercept")
 
 
 @pytest.mark.parametrize("reply", ["2(3 + 4)", "(3)(4)", "(3) 4"])
 def test_a_missing_sign_beside_a_bracket_is_named(ask, reply):
     assert "A sign is missing" in str(ask(BASE).submit(reply).message)
+
+
+def test_a_reply_just_past_half_a_unit_from_the_key_is_wrong(ask):
+    walk = ask("answer: 10")
+    leads = [walk.submit(reply).lead for reply in ("10.0051", "9.9949", "10.005", "9.995")]
+    assert leads == ["Not yet.", "Not yet.", "Correct.", "Correct."]
+
+
+def test_a_skip_leaves_the_first_try_unspent(ask, store):
+    walk = ask(BASE)
+    for reply in ("skip", "back", "22"):
+        walk.submit(reply)
+    assert [attempt.verdict for attempt in store.attempts()] == ["skipped", "correct"]
+
+
+def test_a_table_answered_in_parts_is_stored_whole(ask, store):
+    walk = ask("fill: design(m)")
+    walk.submit("1 0")
+    walk.submit("1 1")
+    assert store.attempts()[0].reply == "1; 0; 1; 1"
+
+
+def test_a_miscounted_row_is_told_its_count(ask):
+    walk = ask("fill: design(m)")
+    assert str(walk.submit("1").message).startswith("That is 1 number.")
+
+
+def test_the_solution_of_a_table_works_out_the_first_cell_that_is_not_yet_right(ask):
+    walk = ask("given: cells(m)\nfill: coefficients(m)")
+    walk.submit("22")
+    assert str(walk.submit("solution").detail[1]).startswith("For shift[night]")
+
+
+@pytest.mark.parametrize(
+    ("holding", "key", "lead"),
+    [
+        ("", "none", "None of them holds."),
+        ("b", "b", "Only (b) holds:"),
+        ("ac", "a c", "Only (a) and (c) hold:"),
+    ],
+)
+def test_the_solution_of_several_choices_names_those_that_hold(ask, holding, key, lead):
+    choices = "".join(f"\n  - text: Choice {one}\n    when: {one in holding}" for one in "abc")
+    walk = ask(f"select: several\nchoices:{choices}")
+    assert walk.exercise.problem.key == key
+    assert str(walk.submit("solution").detail[0]) == lead
+
+
+def test_a_prediction_is_revealed_to_the_decimals_that_the_question_states(ask):
+    assert str(ask("sign: intercept(rate)\ndecimals: 1").submit("+").message) == "It is positive: +0.7."
+
+
+def test_an_endless_number_is_not_marked(ask):
+    assert "too long" in str(ask(BASE).submit("1" * 501).message)

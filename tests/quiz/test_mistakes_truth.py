@@ -9,7 +9,8 @@ from tutor.course.functions import numbers as n
 from tutor.course.functions.models import fit, rebase, reverse
 from tutor.course.functions.numbers import coef, intercept, mean, predict
 from tutor.engine.table import Table
-from tutor.quiz.mistakes.diagnosis import wrong_values
+from tutor.quiz.mistakes.corrections import correction_of
+from tutor.quiz.mistakes.diagnosis import NAMES, wrong_values
 
 AU, AV, BU, BV, CU, CV = MEANS = 10, 17, 23, 41, 52, 95
 SIZES = 2, 3, 4, 2, 3, 6
@@ -329,3 +330,63 @@ def test_a_robust_t():
         pooled_standard_error={"what follows from the classical standard error": (V - U) / pooled_se},
         sign_reversed=...,
     )
+
+
+def test_a_product_of_two_effect_coded_factors():
+    both = fit("y ~ C(g, Sum) * C(h, Sum)", TABLE.take(~c))
+    whole = AU - AV - BU + BV
+    check(
+        coef(both, "g[a]:h[u]"),
+        effect_code_is_full_gap={
+            "the (a - b) gap for u minus that for v": whole,
+            "the coefficient with one factor's codes a single unit apart": whole / 2,
+        },
+        sign_reversed={"the same difference, taken the other way": -whole / 4},
+        wrong_centre=...,
+    )
+
+
+def test_a_gap_of_two_terms_less_either():
+    product = BV - BU - AV + AU
+    check(
+        predict(m("g * h"), g="b", h="v") - predict(m("g * h"), g="b", h="u"),
+        term_left_out={"the term for h[v] alone": AV - AU, "the term for g[b]:h[v] alone": product},
+        lower_term_is_average=...,
+        sign_reversed=...,
+        level_for_gap={"the mean for v & b": BV, "the mean for u & b": BU},
+    )
+
+
+def test_a_reversed_dummy_is_named_by_its_new_code():
+    swapped = reverse(fit("y ~ d", Table.of({"d": (1.0 * v).tolist(), "y": y.tolist()})), "d")
+    check(
+        coef(swapped, "d"),
+        wrong_baseline=...,
+        relevel_changes_fit=...,
+        **GAP_RULES
+        | {
+            "level_for_gap": {
+                "the mean for the group now coded 1": U,
+                "the mean for the group now coded 0": V,
+            }
+        },
+    )
+
+
+def test_rows_with_no_label_join_the_chosen_baseline():
+    table = Table.of({"g": ["a", "a", "b", "b", None], "y": [1, 3, 6, 8, 13]})
+    found = wrong_values(intercept(fit('y ~ C(g, Treatment("b"))', table)), {})
+    assert [(one.equals, one.value) for one in found if one.name == "missing-label-mishandled"] == [
+        ("what you get if the rows with no g count as b", pytest.approx((6 + 8 + 13) / 3))
+    ]
+
+
+def test_a_level_in_logs_is_not_turned_into_a_percentage():
+    gap = coef(fit("log(y) ~ h", TABLE), "h[v]")
+    names = {wrong.name for wrong in wrong_values(n.percent(gap), {})}
+    assert "sign-reversed" in names and "level-for-gap" not in names
+
+
+def test_every_mistake_has_a_correction_and_an_unknown_one_has_its_name():
+    assert all(correction_of(name).remedy for name in NAMES)
+    assert correction_of("from-the-future") == ("From the future", "")

@@ -65,3 +65,10 @@ def test_a_forbidden_folder_is_not_mistaken_for_an_empty_one(walk, store, monkey
 
 def test_only_its_owner_can_enter_the_folder_of_a_new_store(walk, store):
     assert store.path.parent.stat().st_mode & 0o777 == 0o700
+
+
+def test_a_file_left_empty_by_a_kill_is_a_new_store(write_lesson, open_walk, store):
+    store.path.parent.mkdir(parents=True)
+    store.path.touch()
+    assert store.attempts() == []
+    assert open_walk(write_lesson(QUESTION)).submit("1").lead == "Correct."
