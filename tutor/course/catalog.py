@@ -22,6 +22,7 @@ COURSE_KEYS = {
 FRONT_KEYS = {
     "title": "Required.",
     "summary": "A sentence for the home screen.",
+    "author": "Who wrote it, for readers of the file.",
     "minutes": "About how long it takes.",
     "requires": "The ids of lessons to take first, separated by commas.",
     "part": "A heading that it is listed under on the home screen.",

@@ -71,7 +71,7 @@ class Broken(Definition):
     @classmethod
     def of(cls, text: str, source: Source, error: TutorError) -> "Broken":
         """`text` starts with what was meant as the name."""
-        found = _ASSIGNMENT.match(text) or re.fullmatch(f"({NAME})", text)
+        found = _ASSIGNMENT.match(text) or re.match(f"({NAME})(?: *<-|$)", text)
         return cls(found[1].strip("`") if found else "", source, error)
 
 

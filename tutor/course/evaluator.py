@@ -78,7 +78,10 @@ def as_number(value: object) -> Quantity:
     if isinstance(value, bool):
         return Quantity(float(value))
     if not isinstance(value, Quantity):
-        raise TutorError(f"this needs a number, not {kind_of(value)}", "Read one off a model: intercept(m).")
+        remedy = "Read one off a model: intercept(m)."
+        if isinstance(value, str):
+            remedy = f'A comparison counts as 1 or 0: (g == "{value[:40]}").'
+        raise TutorError(f"this needs a number, not {kind_of(value)}", remedy)
     return value
 
 

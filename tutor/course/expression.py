@@ -8,14 +8,15 @@ from functools import cached_property
 from tutor.course.passage import slot
 from tutor.course.source import Problems, Source
 from tutor.engine.parser import parse, parse_several
-from tutor.engine.syntax import NAME, Call, Literal, Name, Node, descend, names_in
+from tutor.engine.syntax import NAME, Call, Literal, Name, Node, Operation, descend, names_in, quote
 from tutor.errors import TutorError
 
 _CODE_OR_VALUE = re.compile(
     r"^ *+(?P<fence>`{3,}+|~{3,}+)[^`\n]*+\n.*?(?:^ *+(?P=fence)|\Z)"  # fenced code
     r"|(?<![`\\])(?P<ticks>`{1,8})(?!`)(?:[^\n]|\n(?!\n)){1,2000}?(?<!`)(?P=ticks)(?!`)"  # inline code
+    r"|(?P<comment><!--.*?(?:-->|\Z))"
     r"|\{\{\s(?P<value>(?:[^\n]|\n(?!\n)){0,2000}?)\s\}\}"
-    r"|(?P<unclosed>\{\{ |(?<![{\w}^])\{\{[a-z_]\w*+\([^\n{}]*\) ?\}\})",
+    r"|(?P<unclosed>\{\{ |(?<![{\w}^])\{\{[a-z_]\w*+(?:\([^\n{}]*\))? ?\}\}(?![}^_$]))",
     re.DOTALL | re.MULTILINE,
 )
 
@@ -27,8 +28,17 @@ class Expression:
 
     @classmethod
     def parse(cls, source: Source) -> "Expression":
+        if source.text.startswith("{{"):
+            raise source.error(
+                "this is an expression already", "Remove the braces, which are for text.", "{{"
+            )
         with source.blamed():
-            return cls(parse(source.text), source)
+            node = parse(source.text)
+            for part in descend(node):
+                if isinstance(part, Operation) and part.operator == "~":
+                    remedy = f"Write {quote(part.span.marked)}."
+                    raise TutorError("a formula goes in quotes", remedy, span=part.span)
+        return cls(node, source)
 
     @classmethod
     def parse_several(cls, source: Source) -> tuple["Expression", ...]:
@@ -72,8 +82,13 @@ class Template:
                 if found["unclosed"]:
                     remedy = "Write {{ expression }}, with a space inside each pair of braces."
                     raise source.part(found.start()).error(
-                        "this value is not closed properly", remedy, found[0]
+                        "this value lacks a space or a brace", remedy, found[0]
                     )
+                if found["comment"]:
+                    if not found[0].endswith("-->"):
+                        remedy = "End it with --> before the next block or page."
+                        raise source.error_at(found.start(), 4, "this comment is never closed", remedy)
+                    return ""
                 if found["value"] is None:
                     return found[0]
                 values.append(Expression.parse(source.part(*found.span("value"))))

@@ -57,7 +57,9 @@ class Lesson:
             remedy = f"It is defined on line {later[0].source.line}. Move that above this."
             raise UnknownNameError(f'"{name}" is used before it is defined', remedy)
         known = (one for one, (first, *_) in self._by_name.items() if first.source.line < line)
-        raise UnknownNameError(f'there is no name "{name}"', suggest(name, [*local, *known], "names"))
+        remedy = suggest(name, [*local, *known], "names")
+        quoted = "" if remedy.endswith("?") else f' A level or a column goes in quotes: "{name}".'
+        raise UnknownNameError(f'there is no name "{name}"', remedy + quoted)
 
     def used_by(self, expressions: Iterable[Expression]) -> list[Definition]:
         """The definitions that some expressions name."""

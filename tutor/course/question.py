@@ -148,6 +148,9 @@ def _choices(source: Source) -> tuple[Choice, ...]:
     items = source.items()
     if not 2 <= len(items) <= MAX_CHOICES:
         raise source.error(f"there must be 2 to {MAX_CHOICES} choices", 'Start each with "- text: ...".')
+    if bare := next((item for item in items if ":" not in item.text.partition("\n")[0]), None):
+        remedy = 'Write "- text: ...", and "when: True" on a line below the right one.'
+        raise bare.error('a choice starts with "text:"', remedy)
     return tuple(Choice(**_read(item, item.fields(readers), readers, required=("text",))) for item in items)
 
 

@@ -36,6 +36,7 @@ KEYS = {
 _COLUMNS = ("factors", "constants", "numbers", "outcome")
 _NUMBER = r"-?[0-9]{1,12}(?:\.[0-9]{1,6})?"
 _RANGE = re.compile(rf"({_NUMBER}) *(?:\.\.\.?|…) *({_NUMBER})")
+_MEANT_AS_RANGE = re.compile(rf"({_NUMBER}) *(?:[-–:]|to) *({_NUMBER})")
 
 
 @dataclass(frozen=True)
@@ -190,6 +191,8 @@ def _levels(source: Source) -> tuple[str, ...]:
 
 
 def _recipe(source: Source) -> Recipe:
+    if found := _MEANT_AS_RANGE.fullmatch(source.text):
+        raise source.error("a range is written with two dots", f"Write {found[1]}..{found[2]}.")
     if not (found := _RANGE.fullmatch(source.text)):
         return Expression.parse(source)
     decimals = max(len(end.partition(".")[2]) for end in found.groups())

@@ -105,7 +105,9 @@ class Source(NamedTuple):
         return items
 
     def words(self) -> list[str]:
-        """Read a list, or names separated by commas."""
+        """Read a list, or names separated by commas, with or without brackets around them."""
+        if re.fullmatch(r"\[[^][]*\]", self.text):
+            return self.part(1, -1).words()
         return [
             word.strip() for item in self.items() for word in re.split("[,\n]", item.text) if word.strip()
         ]

@@ -31,6 +31,7 @@ _KINDS = {
     Table: "data",
     Figure: "a figure",
 }
+_ELSEWHERE = {"lm": "fit", "ols": "fit", "relevel": "rebase", "summary": "coefficients", "nrow": "count"}
 _WRONG = object()
 _signature = lru_cache(maxsize=256)(inspect.signature)
 
@@ -55,7 +56,8 @@ def find_function(name: str) -> Callable[..., object]:
     for module in MODULES:
         if function := functions_in(module).get(name):
             return function
-    raise TutorError(f'there is no function "{name}"', suggest(name, dict(all_functions()), "functions"))
+    meant = _ELSEWHERE.get(name, name)
+    raise TutorError(f'there is no function "{name}"', suggest(meant, dict(all_functions()), "functions"))
 
 
 def kind_of(value: object) -> str:

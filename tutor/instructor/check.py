@@ -5,12 +5,13 @@ import os
 import signal
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import partial
 from multiprocessing import Pool
 from typing import NamedTuple
 
 from tutor.course.catalog import Course, Entry, QuizEntry
-from tutor.course.definitions import Definition
+from tutor.course.definitions import Definition, UnknownNameError
 from tutor.course.expression import Template
 from tutor.course.glossary import read_glossary
 from tutor.course.lesson import Lesson, read_lesson
@@ -24,6 +25,7 @@ from tutor.instructor.checks.course import course_faults
 from tutor.quiz.dealer import Dealer
 
 MOST_PROCESSES = 4
+_MOST_REPEATS = 2000  # of problems that are already known
 
 
 class Finding(NamedTuple):
@@ -88,9 +90,10 @@ def check_lesson(
     """The number of its questions, and its problems from the top down. `source` replaces its file."""
     lesson, unread = read_lesson(entry, source)
     found: dict[object, Finding] = {}
-    for finding in _findings(lesson, unread, seeds):
-        found.setdefault(_place(finding.error), finding)
-        if isinstance(finding.error, OverworkError) or len(found) >= MAX_PROBLEMS:
+    strays = text.unused_names(lesson)
+    for count, finding in enumerate(_findings(lesson, unread, seeds)):
+        found.setdefault(_place(finding.error, strays), finding)
+        if isinstance(finding.error, OverworkError) or len(found) >= MAX_PROBLEMS or count > _MOST_REPEATS:
             break
     in_order = sorted(found.values(), key=lambda one: (one.error.file != entry.file, one.error.line or 0))
     return len(lesson.questions), in_order
@@ -109,15 +112,17 @@ def _each(entries: Sequence[Entry], seeds: range) -> Iterable[tuple[int, list[Fi
     return map(check, entries)
 
 
-def _place(error: TutorError) -> object:
+def _place(error: TutorError, strays: Sequence[str]) -> object:
     """One problem has one place, however many draws, uses and checks come upon it."""
+    if isinstance(error, UnknownNameError) and error.span and get_close_matches(error.span.marked, strays):
+        return error.message  # it is the definition that is misspelt or misplaced, and not each use
     return error.file, error.line, error.span.marked if error.span else error.message
 
 
 def _findings(lesson: Lesson, unread: list[TutorError], seeds: Sequence[int]) -> Iterator[Finding]:
     """What rests on fixed data is the same on every draw, so it is tried on the first alone."""
     yield from map(Finding, unread)
-    yield from map(Finding, _caught(partial(text.text_faults, lesson)))
+    yield from map(Finding, text.text_faults(lesson))
     parts = [*lesson.definitions, *(item for page in lesson.pages for item in page.items)]
     parts.sort(key=lambda part: part.source.line)
     for seed in seeds:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from tutor.course.expression import Expression, Template
 from tutor.course.figure import Figure, Number, contents, is_same_thing
-from tutor.course.passage import Passage
 from tutor.course.scope import Scope
 from tutor.engine.quantity import Quantity
 from tutor.engine.syntax import Call, Literal, Name
@@ -94,15 +93,20 @@ def _in_given(problem: NumberProblem, asked: Quantity) -> Iterator[TutorError]:
             yield expression.error("this figure gives the key away", remedy)
         elif len(question.given) == 1 and _shows(expression, [asked], problem.scope) and _is_stuck(problem):
             message = "this figure would give the key away, and with that hidden it is not enough to go on"
-            yield expression.error(message, "Give what the key is worked out from, such as table(data).")
+            yield expression.error(
+                message, 'Give what it is worked from, such as table(data), or add "explain".'
+            )
 
 
 def _is_stuck(problem: NumberProblem) -> bool:
-    words = " ".join(str(part) for part in problem.prompt.ask if isinstance(part, Passage))
-    route = problem.numbers[""].route
-    needs_more = any(not step.formula and not step.source and not step.is_exact for step in route.in_order())
-    has_numbers = bool(problem.question.ask.values) or any(float(n) not in (0, 1) for n in _numbers(words))
-    return needs_more and not has_numbers and worked_from_screen(problem) is None
+    """Unless the question brings numbers of its own, or its author has worked it."""
+    question, route = problem.question, problem.numbers[""].route
+    typed = set(map(float, _numbers(question.ask.source.text))) - {0, 1}
+    if question.ask.values or typed or question.explain:
+        return False
+    leaves = [step for step in route.in_order() if not step.formula and not step.is_exact]
+    needs_more = any(not step.source or step is route.unaliased for step in leaves)
+    return needs_more and worked_from_screen(problem) is None
 
 
 def _numbers(text: str) -> list[str]:

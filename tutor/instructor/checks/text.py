@@ -9,7 +9,6 @@ from tutor.course.lesson import Lesson
 from tutor.course.passage import SLOT, Passage
 from tutor.course.question import Question, parts_of
 from tutor.course.simulation import NOISE, Simulation
-from tutor.course.source import Problems
 from tutor.course.vocabulary import bind, find_function
 from tutor.engine.syntax import Call, Literal, Name, Node, Operation, descend
 from tutor.errors import TutorError, pointing_at, suggest
@@ -19,24 +18,30 @@ from tutor.render.maths import formulas_in
 from tutor.render.tex import read_tex
 
 
-def text_faults(lesson: Lesson) -> Problems:
-    problems = Problems()
+def text_faults(lesson: Lesson) -> Iterator[TutorError]:
     for expression, local in _expressions(lesson):
         for node in descend(expression.node):
-            with problems.noting(), expression.source.blamed(), pointing_at(node.span):
-                _check_node(node, lesson, expression.source.line, local)
+            try:
+                with expression.source.blamed(), pointing_at(node.span):
+                    _check_node(node, lesson, expression.source.line, local)
+            except TutorError as error:
+                yield error
     for part in parts_of(tuple(item for page in lesson.pages for item in page.items)):
         if isinstance(part, Template):
-            problems += maths_faults(part)
+            yield from _maths_faults(part)
     for block in lesson.definitions:
         if isinstance(block, Simulation):
-            problems += _unknown_levels(block)
+            yield from _unknown_levels(block)
     for question in lesson.questions:
-        problems += _unknown_roles(question)
-    return problems
+        yield from _unknown_roles(question)
 
 
-def maths_faults(template: Template) -> Iterator[TutorError]:
+def unused_names(lesson: Lesson) -> list[str]:
+    used = set(lesson.used_by(expression for expression, _ in _expressions(lesson)))
+    return [definition.name for definition in lesson.definitions if definition not in used]
+
+
+def _maths_faults(template: Template) -> Iterator[TutorError]:
     """A value is one symbol whatever it holds, so any will do to try a formula."""
     passage = Passage(template.markdown, ("1",) * len(template.values))
     lines, start = template.source.text, 0
