@@ -129,7 +129,7 @@ def test_each_group_of_a_scatter_has_its_own_mark_and_name():
 def test_lines_that_end_close_together_are_named_in_their_own_order():
     rides = Table.of({"firm": ["Amber"] * 2 + ["Blue"] * 2, "km": [2, 6, 2, 6], "fare": [7, 15, 10, 16]})
     drawn = Drawn(plots.plot(fit("fare ~ firm * km", rides)))
-    assert drawn.row("Blue") < drawn.row("Amber")
+    assert drawn.row("Blue") == drawn.row("slope 1.5") < drawn.row("Amber") == drawn.row("slope 2")
 
 
 def test_the_fwl_line_runs_through_the_origin_with_the_coefficient_as_its_slope():

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 from rich.segment import Segment
@@ -44,6 +44,11 @@ def draw(plot: ScatterPlot, space: Space) -> list[Line]:
     height = up.first
     canvas = Canvas(space, height + 3)
     corner = corner_for(up)
+    ends = [(one.line_x[-1], one.line_y[-1]) if len(one.line_x) else (xs.max(), up.high) for one in traces]
+    # A label's second row would seem to belong to a line that ends just below.
+    is_tight = any(lower - upper < 2 for upper, lower in pairwise(sorted(up(y) for _, y in ends)))
+    if is_tight and widest(map(_joined, labels)) <= space.width // 3:
+        labels = [[_joined(label)] if label else [] for label in labels]
     margin = max([title_width(plot.x_title, space), *map(widest, labels)])
     along = Scale.over([xs.min(), xs.max()], corner + 2, max(corner + 6, canvas.width - margin - 4))
     canvas.y_axis(up, corner, plot.y_title)
@@ -66,7 +71,6 @@ def draw(plot: ScatterPlot, space: Space) -> list[Line]:
             canvas.put(x, y, marks[index] if is_dense else dot(count, marks[index]), style)
     if is_dense:
         _draw_lines(canvas, along, up, traces)
-    ends = [(one.line_x[-1], one.line_y[-1]) if len(one.line_x) else (along.high, up.high) for one in traces]
     # From the top down, so that where lines end close together their labels keep the same order.
     for (x_end, y_end), label in sorted(zip(ends, labels, strict=True), key=lambda pair: -pair[0][1]):
         columns = range(along(x_end) + 2, along(x_end) + 5 if is_crowded else along.last + 4)
@@ -87,6 +91,10 @@ def _label(trace: Trace, index: int, mark: str, space: Space) -> list[Line]:
     return [line for line in lines if line]
 
 
+def _joined(label: list[Line]) -> Line:
+    return [segment for line in label for segment in (gap(1), *line)][1:]
+
+
 def _cells(along: Scale, up: Scale, x: Vector, y: Vector) -> Counter[tuple[int, int]]:
     return Counter(zip(along.cells(x).tolist(), up.cells(y).tolist(), strict=True))
 
@@ -101,7 +109,7 @@ def _place(canvas: Canvas, places: Sequence[tuple[int, int]], label: list[Line],
     """At the first place with room for it on one row or on two; failing that, the name alone."""
     if not label:
         return
-    joined = [segment for line in label for segment in (gap(1), *line)][1:]
+    joined = _joined(label)
     for x, y in places:
         if canvas.label([(x, y)], joined):
             return
