@@ -73,7 +73,7 @@ def test_residualising_keeps_only_the_rows_that_the_model_used():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_keys_worked_from_the_numbers_on_screen_are_those_of_the_full_model(seed):
-    adjusted = coef(named("controls", "f", seed), "view[park]").value
+    adjusted = coef(named("controls", "h", seed), "view[park]").value
     assert float(key("controls", "adjusted-from-raw", seed)) == pytest.approx(adjusted)
     error = se(named("fwl", "w", seed), "cup[china]").value
     assert float(key("fwl", "repair-the-error", seed)) == round(error, 1)
