@@ -6,7 +6,7 @@ uv run python -m benchmarks.interface
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import median, quantiles
 
 from benchmarks.measure import machine, print_table
@@ -64,8 +64,20 @@ def plain_prompt(entry: Entry) -> str:
     return "\n> " if opening is first or (opening and not opening.given) else "[Enter]"
 
 
+def walk_to_the_summary(program: Program, press: Callable[[str, str], None]) -> None:
+    """Give a wrong answer and ask for the solution at each question. `press` takes keys and their name."""
+    while "Summary" not in program.screen.partition("\n")[0]:
+        if "f2 hint" in program.screen:
+            is_choice = "letter" in program.screen
+            press(*(("a", "A choice") if is_choice else ("7", "One typed key")))
+            press(ENTER, "Marked answer")
+            if "f2 hint" in program.screen:
+                press(F[3], "Solution")
+        press(ENTER, "Page turn")
+
+
 def responses(entries: Sequence[Entry]) -> None:
-    """Walk every lesson to its end, with a wrong answer and the solution at each question."""
+    """Walk every lesson to its end."""
     seen: dict[str, list[Response]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as home, Program([TUTOR], {"XDG_DATA_HOME": home}) as program:
         program.wait_for("quit")
@@ -76,14 +88,7 @@ def responses(entries: Sequence[Entry]) -> None:
 
         for _ in entries:
             press(ENTER, "Opening a screen")
-            while "Summary" not in program.screen.partition("\n")[0]:
-                if "f2 hint" in program.screen:
-                    is_choice = "letter" in program.screen
-                    press("a" if is_choice else "7", None if is_choice else "One typed key")
-                    press(ENTER, "Marked answer")
-                    if "f2 hint" in program.screen:
-                        press(F[3], "Solution")
-                press(ENTER, "Page turn")
+            walk_to_the_summary(program, press)
         press(ESCAPE)
         program.press("", quiet=1)
         before = program.cpu_seconds

@@ -8,8 +8,9 @@ from collections import defaultdict
 from dataclasses import replace
 from statistics import median
 
+from benchmarks.interface import walk_to_the_summary
 from benchmarks.measure import machine, print_table
-from benchmarks.pty_program import ENTER, TUTOR, F, Program, Response
+from benchmarks.pty_program import TUTOR, Program, Response
 from benchmarks.relay import BITS_PER_SECOND, ROUND_TRIP, Relay
 from benchmarks.sshd import Sshd, sshd
 from tutor.course.catalog import open_course
@@ -29,7 +30,6 @@ def echoes(server: Sshd) -> list[Response]:
 
 
 def take_lesson(server: Sshd, lesson: str, seen: dict[str, list[Response]]) -> None:
-    """Walk it to its end, with a wrong answer and the solution at each question."""
     with tempfile.TemporaryDirectory() as home, Relay(server.port) as relay:
         env = {"XDG_DATA_HOME": home, "LANG": "C.UTF-8"}
         with Program(replace(server, port=relay.port).ssh([TUTOR, "learn", lesson], env)) as program:
@@ -39,14 +39,7 @@ def take_lesson(server: Sshd, lesson: str, seen: dict[str, list[Response]]) -> N
             def press(keys: str, action: str) -> None:
                 seen[action].append(program.press(keys, QUIET, patience=10))
 
-            while "Summary" not in program.screen.partition("\n")[0]:
-                if "f2 hint" in program.screen:
-                    is_choice = "letter" in program.screen
-                    press(*(("a", "Typing a choice") if is_choice else ("7", "Typing a key")))
-                    press(ENTER, "Marked answer")
-                    if "f2 hint" in program.screen:
-                        press(F[3], "Solution")
-                press(ENTER, "Page turn")
+            walk_to_the_summary(program, press)
 
 
 def row(action: str, made: list[Response]) -> list[str]:
