@@ -191,3 +191,19 @@ def test_a_mistake_that_is_unknown_or_impossible_is_a_fault(ask):
     assert unknown.remedy == 'Did you mean "sign-reversed"?'
     (impossible,) = ask(f"{NIGHT}\ntargets: fwl-standard-error").exercise.problem.faults()
     assert "gives no value" in impossible.message
+
+
+def test_an_error_that_has_been_put_right_is_not_carried(ask, store):
+    walk = ask("answer: base", f"after: q1\n{NIGHT}")
+    walk.submit("25")
+    assert walk.submit("22").lead == "Correct."
+    walk.submit("")
+    assert "earlier" not in str(walk.submit("4").message)
+    assert store.attempts()[-1].verdict == "wrong"
+
+
+def test_a_fit_that_is_written_out_twice_has_no_old_coefficients(ask):
+    model = 'fit("units ~ shift", factory)'
+    walk = ask(f'given: coefficients({model})\nanswer: predict({model}, shift="night")')
+    hints = " ".join(str(walk.hint().message) for _ in range(3))
+    assert "the intercept" in hints and "old" not in hints

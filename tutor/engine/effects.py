@@ -1,4 +1,4 @@
-"""A level's effect, whether or not it has a column of its own."""
+"""A level's deviation, whether or not it has a column of its own."""
 
 from functools import cached_property
 
@@ -29,4 +29,4 @@ class Effect(AtPoint):
 
     @property
     def name(self) -> str:
-        return f"the effect for {self.place}"
+        return f"the deviation for {self.place}"

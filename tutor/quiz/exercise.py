@@ -107,13 +107,16 @@ class Exercise:
         return "/".join([self._run, *(str(draw.round) for draw in self._dealer.draws_of(question).values())])
 
     def _earlier_misses(self) -> list[Miss]:
-        """The wrong numbers given on this draw to the question that this one builds on, the latest first."""
+        """The wrong numbers still standing, on this draw, in the question that this one builds on."""
         earlier = next((one for one in self._dealer.lesson.questions if one.id == self.question.after), None)
         if earlier is None:
             return []
         problem, draw = self._dealer.problem(earlier), self._draw_of(earlier)
-        wrong = [a for a in self._past(earlier) if a.draw == draw and a.verdict is Verdict.WRONG]
-        return [miss for attempt in reversed(wrong) for miss in problem.misses(attempt.reply)]
+        attempts = [attempt for attempt in self._past(earlier) if attempt.draw == draw]
+        if any(attempt.verdict.is_right for attempt in attempts):
+            return []
+        latest_first = (attempt for attempt in reversed(attempts) if attempt.verdict is Verdict.WRONG)
+        return [miss for attempt in latest_first for miss in problem.misses(attempt.reply)]
 
     def _past(self, question: Question | None = None) -> list[Attempt]:
         question = question or self.question

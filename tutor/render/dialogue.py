@@ -12,6 +12,7 @@ from tutor.course.invitation import Invitation
 from tutor.course.passage import Passage
 from tutor.course.scope import Content
 from tutor.quiz.feedback import Feedback, Tone
+from tutor.quiz.mistakes.corrections import correction_of
 from tutor.quiz.steps import Outcome, Report, Summary
 from tutor.render import styles
 from tutor.render.layout import Hanging, Spread, meter, spaced
@@ -92,9 +93,10 @@ def summary(done: Summary) -> RenderableType:
     parts = list(report(done) if isinstance(done, Report) else _results(done))
     if done.mistakes:
         counted = (
-            in_words(name) + (f" ({count} times)" if count > 1 else "") for name, count in done.mistakes
+            correction_of(name).mistake + (f" ({count} times)." if count > 1 else ".")
+            for name, count in done.mistakes
         )
-        parts.append(Text.assemble(("Watch for: ", styles.STRONG), "; ".join(counted), "."))
+        parts.append(Text.assemble(("Watch for: ", styles.STRONG), " ".join(counted)))
     if done.closing:
         parts.append(Text(done.closing))
     return spaced(parts)

@@ -7,6 +7,7 @@ import pytest
 
 from tutor.engine import readings
 from tutor.engine.changes import constrain, rebase, recode, reverse
+from tutor.engine.effects import Effect
 from tutor.engine.model import Model, fit
 from tutor.engine.percentages import LogPercent
 from tutor.engine.quantity import Quantity
@@ -208,3 +209,39 @@ def test_a_percentage_names_its_coefficients_and_brackets_them_once(penguins):
     )
     assert "the coefficient on species[Gentoo]" in numbers
     assert expression == "Work out 100 × (exp(-0.320) - 1)."
+
+
+def test_a_gap_in_the_trap_is_not_said_to_move_one_column_alone():
+    model = fit("legs ~ C(species, OneHot)", LEGS)
+    idea = hints_for(coef(model, "species[cat]") - coef(model, "species[human]"), ["printout"])[0]
+    assert "equally good fits" in idea and "stay put" not in idea
+
+
+@pytest.mark.parametrize("shown", ["coefficients", "cells"])
+def test_a_level_has_a_deviation_and_not_an_effect(penguins, shown):
+    key = Effect(fit("mass ~ C(species, Sum)", penguins), {"species": "Gentoo"}).quantity
+    text = " ".join([*hints_for(key, [shown]), solution(key, shown)])
+    assert "deviation" in text and "effect" not in text
+
+
+def test_weights_are_named_only_in_the_standard_error_of_an_estimate_that_has_them():
+    gap, half = (fit(f"score ~ {term}", PUPILS) for term in ("group", "C(group, Sum)"))
+    plain, weighted = (
+        hints_for(readings.StandardError(model, coef(model, model.names[1])).quantity, ["cells"])[1]
+        for model in (gap, half)
+    )
+    assert "weight" not in plain and "weight squared" in weighted
+
+
+def test_a_count_of_columns_speaks_of_a_full_set_of_dummies_only_where_there_is_one():
+    usual, full = (
+        hints_for(readings.ColumnCount(fit(formula, PUPILS)).quantity, ["cells"])[0]
+        for formula in ("score ~ group", "score ~ 0 + group")
+    )
+    assert "one column fewer" in usual and "keeps all" in full
+
+
+def test_means_that_are_given_are_not_said_to_need_adding_up():
+    model = fit("score ~ group", PUPILS)
+    tutored, control = (readings.Mean(model, {"group": one}).quantity for one in ("tutored", "control"))
+    assert "are given" in hints_for(tutored - control, ["cells"])[0]

@@ -27,7 +27,7 @@ class Blank(NamedTuple):
 
     @property
     def place(self) -> str:
-        return f"{self.row}, {self.column}"
+        return f"{self.row}, {self.column}" if self.column else self.row
 
 
 @dataclass(frozen=True)
@@ -55,9 +55,10 @@ class Form:
 
     @cached_property
     def blanks(self) -> tuple[Blank, ...]:
-        """In reading order."""
+        """In reading order. Where one column holds them all, their rows are enough to name them."""
+        is_wide = sum(len(indices) for _, indices in self.grids) > 1
         return tuple(
-            Blank(cell, (which, at), index, _row_name(grid, at), _column_name(grid, index))
+            Blank(cell, (which, at), index, _row_name(grid, at), _column_name(grid, index) * is_wide)
             for which, (grid, indices) in enumerate(self.grids)
             for at, row in enumerate(grid.rows)
             for index in indices

@@ -9,6 +9,7 @@ from tutor.course.expression import Expression
 from tutor.course.figure import NOT_IDENTIFIED
 from tutor.course.question import Question
 from tutor.course.scope import Scope
+from tutor.engine.changes import same_data
 from tutor.engine.effort import spend
 from tutor.engine.model import Model
 from tutor.engine.numbers import rounded, show, spell
@@ -143,7 +144,14 @@ class NumericKey:
             for call, figure in self._figures
             for argument in call.arguments
         )
-        return list(dict.fromkeys(value for value in values if isinstance(value, Model)))
+        shown = (value for value in values if isinstance(value, Model))
+        return list(dict.fromkeys(_twin_among(self.quantity.models, model) for model in shown))
+
+
+def _twin_among(models: Sequence[Model], model: Model) -> Model:
+    """A fit that a lesson writes out twice is one model, not an old one and a new one."""
+    twins = (one for one in models if one.frame.table is model.frame.table and str(one) == str(model))
+    return next((one for one in twins if same_data(one, model)), model)
 
 
 def _may_be_share(quantity: Quantity) -> bool:

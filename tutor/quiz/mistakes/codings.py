@@ -58,7 +58,7 @@ def effect_code_is_full_gap(key: Key) -> Slips:
 
 
 def omitted_effect(key: Key) -> Slips:
-    """For the omitted level: an effect of 0, the others' sum, or minus that sum under weighted coding."""
+    """For the omitted level: a deviation of 0, the others' sum, or minus that sum if it is weighted."""
     if not (shape := key.shape):
         return
     for groups in key.model.groupings:
@@ -71,13 +71,13 @@ def omitted_effect(key: Key) -> Slips:
             continue
         printed = 1 - omitted - (len(groups) - 1) * centre
         is_weighted = coding.name == "Weighted"
-        pointer = f"The effects of all the levels add up to 0{', weighted by size' if is_weighted else ''}."
+        pointer = f"All the levels' deviations add up to 0{', weighted by size' if is_weighted else ''}."
         taken = {0: "0", 1: "the sum of the others"} | (
             {-1: "minus the others' plain sum"} if is_weighted else {}
         )
         for sign, words in taken.items():
             value = shape.at({groups: start + sign * printed}).value
-            yield Slip(value, f"what you get if {groups.label(coding.base)}'s effect is {words}", pointer)
+            yield Slip(value, f"what you get if {groups.label(coding.base)}'s deviation is {words}", pointer)
 
 
 def weight_ratio_inverted(key: Key) -> Slips:

@@ -60,11 +60,11 @@ CORRECTIONS = {
     ),
     "effect-code-is-full-gap": Correction(
         "Mixing up an effect-coded coefficient and a whole gap",
-        "An effect is measured from the centre: with two groups, it is half the gap.",
+        "A deviation is measured from the centre: with two groups, it is half the gap.",
     ),
     "omitted-effect": Correction(
-        "Misjudging the omitted level's effect",
-        "The effects sum to zero; under weighted coding, once each is multiplied by its group's size.",
+        "Misjudging the omitted level's deviation",
+        "The deviations sum to zero; under weighted coding, once each is multiplied by its group's size.",
     ),
     "weight-ratio-inverted": Correction(
         "Giving the omitted level the wrong weighted code",
@@ -147,7 +147,7 @@ CORRECTIONS = {
         "Mixing up percentages and percentage points", "A gap between proportions is in percentage points."
     ),
     "adjusted-means-causal": Correction(
-        "Reading an adjusted gap as an effect",
+        "Reading a gap as an effect",
         "A regression compares groups. Only design and assumptions make that an effect.",
     ),
     "carried-error": Correction(

@@ -53,7 +53,9 @@ def _own_code(model: Model, part: Part, index: int, at: float) -> Step:
 @step_for.register
 def _columns(reading: readings.ColumnCount, screen: Screen) -> Step:
     design = reading.model.design
-    idea = "A factor has one column fewer than its levels, unless no other column covers the one left out."
+    idea = "Beside an intercept, a factor has one column fewer than it has levels."
+    if any(part.is_in_full for block in design.blocks for part in block.parts):
+        idea = "A factor leaves a level out if other columns stand in for it. Here, some factor keeps all."
     if any(len(block.parts) > 1 for block in design.blocks):
         idea += " A product term multiplies its parts' counts."
     if reading.term or len(design.blocks) == 1:

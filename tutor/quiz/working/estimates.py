@@ -82,11 +82,9 @@ def _effect(reading: Effect, screen: Screen) -> Step:
         and model.fits_every_mean
         and (step := from_means(name, model, row, screen))
     ):
-        return step.saying("A level's effect is how far its prediction lies from the intercept.")
+        return step.saying("A level's deviation is how far its prediction lies from the intercept.")
     step = step or from_printed(name, model, row, [model], screen) or Step(name, reading.value)
-    return step.saying(
-        "A level's effect is each of its factor's coefficients times its code there, added up."
-    )
+    return step.saying("To get a level's deviation, multiply each coefficient by that level's code, and add.")
 
 
 def prediction(name: str, model: Model, row: Vector, screen: Screen) -> Step:

@@ -84,7 +84,9 @@ def idea_of_code(model: Model, column: int) -> str:
 def idea_of_coefficient(model: Model, column: int) -> str:
     block = model.design.block_of(column)
     if model.constraints:
-        return "Of all coefficients that meet the constraint, least squares takes those that fit best."
+        return "Of all the coefficients that are still allowed, least squares takes those that fit best."
+    if not model.is_identified(column):
+        return "Equally good fits differ in this coefficient, so take all your numbers from one fit."
     if len(model.names) == 1 and not block.parts:
         return "The empty model predicts one number for every row, and the best one is the sample mean."
     if model.fits_every_mean and len(model.variables) == 1:
@@ -107,6 +109,8 @@ def idea_of_difference(quantity: Quantity) -> str | None:
         case (weight, Coefficient() as one), (other_weight, Coefficient() as other) if (
             weight == -other_weight
         ):
+            if one.model is other.model and quantity.is_identified and not one.quantity.is_identified:
+                return "Between equally good fits, both coefficients move alike. That cancels in their gap."
             design = one.model.design
             block = design.block_of(one.column)
             if one.model is other.model and other.column in block.columns and len(block.parts) == 1:

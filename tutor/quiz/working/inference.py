@@ -111,12 +111,13 @@ def _error(reading: readings.OfEstimate, screen: Screen) -> Step:
     shares, factors = zip(
         *(_share(abs(weights[cell]), model.groups.sizes[cell]) for cell in used), strict=True
     )
+    is_plain = np.allclose(abs(weights[used]), 1)
     return replace(
         error,
         formula=f"sqrt({{}} × ({' + '.join(shares)}))",
         parts=(variance, *(part for parts in factors for part in parts)),
-        detail="Each mean in the estimate adds its weight squared, over its group's size, "
-        "times the residual variance.",
+        detail="Each mean in the estimate adds the residual variance over its group's size"
+        + ("." if is_plain else ", times its weight squared."),
     )
 
 

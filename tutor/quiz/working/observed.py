@@ -18,7 +18,7 @@ def _mean(reading: readings.Mean, screen: Screen) -> Step:
     model, name, cells = reading.model, reading.name, _cells_of(reading)
     idea = "A mean is the sum of the outcomes, divided by the number of rows."
     if len(cells) == 1 and screen.gives(reading, "cells"):
-        return screen.look_up(reading, *MEANS).saying(idea)
+        return screen.look_up(reading, *MEANS).saying("The group means are given, so you need no rows.")
     if screen.lists_rows(model):
         rows = f"the rows for {reading.place}" if reading.at else "every row"
         values = model.outcome.values[rows_at(model, reading.at)]
