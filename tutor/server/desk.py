@@ -59,7 +59,7 @@ def sit(ticket: Ticket, course: Course | None, terminal: int) -> Exit:
     try:
         os.environ.clear()
         os.environ.update(ticket.environment | {HOSTED: "1"})
-        _confine(ticket.limits)
+        confine(ticket.limits)
         if course is None:
             raise TutorError("The course cannot be opened just now.", "Please tell your instructor.")
         session = Session(course, StudentStore(Path(ticket.progress_path), ticket.limits.store_bytes))
@@ -108,7 +108,7 @@ def _attach(terminal: int) -> TextIO:
     return stream(3, "w")
 
 
-def _confine(limits: Limits) -> None:
+def confine(limits: Limits) -> None:
     """The kernel enforces both limits, so they hold inside numpy too. SIGPROF's default is to kill."""
 
     def renew(*_: object) -> None:
