@@ -204,7 +204,7 @@ def test_a_table_filled_a_row_at_a_time_earns_the_point(ask, store):
 def test_a_wrong_cell_is_pointed_out_and_costs_the_point(ask, store):
     walk = ask("fill: coefficients(m)")
     said = walk.submit("22 -7")
-    assert "shift[night], estimate" in str(said.message)
+    assert "Look again at shift[night]." in str(said.message)
     assert [row[-1] for row in cells_of(said.prompt.form)] == ["22", "✗ -7"]
     assert walk.submit("7").settles
     assert verdicts(store) == ["wrong", "corrected"]
@@ -287,3 +287,15 @@ def test_any_model_that_meets_the_goal_is_right(ask, reply):
 def test_a_model_that_misses_the_goal_is_told_what_it_does(ask, reply, lead, words):
     said = ask(GOAL).submit(reply)
     assert said.lead == lead and words in str(said.message)
+
+
+def test_a_new_fit_is_not_held_against_a_model_when_the_goal_needs_one(ask):
+    said = ask('goal: same_fit(reply, m)\nstart: fit("units ~ 1", factory)\nexample: m').submit(
+        "units ~ site"
+    )
+    assert said.lead == "Not yet." and "different fit" not in str(said.message)
+
+
+def test_a_wrong_prediction_offers_a_hint_if_there_is_one(ask):
+    said = ask('sign: coef(m, "shift[night]")\nhints:\n  - Which mean is larger?').submit("negative")
+    assert "ask for a hint" in str(said.message)

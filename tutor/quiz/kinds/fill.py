@@ -69,7 +69,8 @@ class FillProblem(Problem):
         row = self._by_row(todo)[0] if todo else []
         numbers = f"{len(row)} numbers" if row[1:] else "a number"
         if len(row) < len(todo):
-            numbers += f" for {self._blanks[row[0]].row}, or all {len(todo)}"
+            everything = "both" if len(todo) == 2 else f"all {len(todo)}"
+            numbers += f" for {self._blanks[row[0]].row}, or {everything}"
         prompt = self._prompt(instruction_for(numbers, self.question), [key.quantity for key in self._keys])
         return replace(prompt, form=self._form.holding([self._entry(index) for index in self._all]))
 

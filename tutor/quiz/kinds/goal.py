@@ -124,5 +124,8 @@ class GoalProblem(Problem):
             for column, name in enumerate(model.names[:_MOST_REPORTED])
         ]
         more = ["more"] if len(model.names) > _MOST_REPORTED else []
-        fit = "the same fit as" if same_fit(model, self.start) else "a different fit from"
+        is_same = same_fit(model, self.start)
+        if not is_same and not same_fit(self.example, self.start):  # a new fit is wanted, so it is no fault
+            return f"That gives {listed(values + more)}. It is not the model that is asked for."
+        fit = "the same fit as" if is_same else "a different fit from"
         return f"That gives {listed(values + more)}, with {fit} the model you started from."

@@ -59,7 +59,7 @@ class NumberProblem(Problem):
         if self._numeric.accepts(typed):
             return Mark(True)
         if typed.value is None:
-            return Mark(False, verbatim("The data does decide this one: it has a single value."))
+            return Mark(False, verbatim("This one is identified: all equally good fits agree on it."))
         if known := self._diagnose(typed):
             return known
         if self._numeric.is_coarse(typed):

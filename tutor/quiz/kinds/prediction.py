@@ -63,7 +63,8 @@ class _Prediction(Problem):
     def mark(self, reply: str) -> Mark:
         if self._read(reply) == self._right:
             return Mark(True, verbatim(self.reveal))
-        return Mark(False, verbatim("That is not how it turns out. Try again, or ask for the solution."))
+        offer = "a hint" if self.question.hints else "the solution"
+        return Mark(False, verbatim(f"That is not how it turns out. Try again, or ask for {offer}."))
 
     @property
     def response(self) -> Response:
