@@ -261,6 +261,25 @@ def test_an_export_replaces_only_its_own_files(export, example, tmp_path):
     assert left == second | {"swapping-labels-key-2.html": "my notes"}
 
 
+@pytest.mark.parametrize("form", ["html", "moodle"])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text.replace("night", "Night", 1),
+        lambda text: text + "<!-- my note -->",
+        lambda text: text[: text.rindex("<!--")],
+    ],
+)
+def test_an_edited_export_is_named_and_kept(export, example, tmp_path, form, edit):
+    files, _ = export(example, form)
+    name = max(files)
+    files[name] = edit(files[name])
+    (tmp_path / "out" / name).write_bytes(files[name].encode())
+    with pytest.raises(TutorError, match=f"{name}: this has been edited"):
+        export(example, form, seed=2)
+    assert {path.name: path.read_text("utf-8") for path in (tmp_path / "out").iterdir()} == files
+
+
 def test_a_broken_lesson_stops_a_course_before_anything_is_written(export, write_lesson, tmp_path):
     write_lesson(SHIFT_DATA + question("id: a", "ask: ?", "answer: intercept(m)"), "1-good.md")
     path = write_lesson(question("id: a", "ask: ?", "answer: intercept(m)"), "2-bad.md")

@@ -1,5 +1,6 @@
 """`tutor export`: deal the lessons, write a format's files, and say what they could not carry."""
 
+import hashlib
 import os
 import re
 import textwrap
@@ -15,9 +16,10 @@ from tutor.instructor.export.markup import GENERATOR
 from tutor.instructor.export.moodle import moodle_files, moodle_losses
 from tutor.instructor.export.versions import Item, Paper
 from tutor.instructor.export.worksheet import html_files, html_losses
-from tutor.instructor.saving import check_ours, save
+from tutor.instructor.saving import check_ours, explained, save
 
 _MOST_LISTED = 6
+_SEAL = b"<!-- sha256 "
 
 
 @dataclass(frozen=True)
@@ -49,22 +51,34 @@ def export_course(
     seed: int | None = None,
     with_text: bool = False,
 ) -> str:
-    """Nothing is written until every file has been made, and found to replace nothing but an export."""
+    """Nothing is written until every file has been made, and found to replace only an unedited export."""
     seed = int.from_bytes(os.urandom(4)) if seed is None else seed
     papers = [Paper.deal(lesson, versions, seed, with_text) for lesson in _lessons(course, only, with_text)]
     name = only.id if only else re.sub(r"\W+", "-", course.title).strip("-").lower() or "course"
-    files = {out / file: text.encode() for file, text in FORMATS[form].files(papers, name)}
+    files = {out / file: _sealed(text.encode()) for file, text in FORMATS[form].files(papers, name)}
     for path in files:
-        check_ours(
-            path, lambda head: GENERATOR.encode() in head, "an export", "Move it, or choose another --out."
-        )
+        _check_replaceable(path)
     for path, text in files.items():
         save(path, text)
     written = [f"Wrote {len(files):,} file{'s' * (len(files) != 1)} in {out}, with --seed {seed}:"]
-    written += [f"  {path.name}" for path in list(files)[:_MOST_LISTED]] + ["  ..."] * (
-        len(files) > _MOST_LISTED
-    )
+    written += [f"  {path.name}" for path in list(files)[:_MOST_LISTED]]
+    if len(files) > _MOST_LISTED:
+        written.append("  ...")
     return printable("\n".join([*written, *_losses(papers, FORMATS[form])]))
+
+
+def _sealed(content: bytes) -> bytes:
+    """With a checksum on a last line, which shows any later edit. It is a comment in both HTML and XML."""
+    return content + _SEAL + hashlib.sha256(content).hexdigest().encode() + b" -->\n"
+
+
+def _check_replaceable(path: Path) -> None:
+    remedy = "Move it, or choose another --out."
+    check_ours(path, lambda head: GENERATOR.encode() in head, "an export", remedy)
+    with explained(path):
+        found = path.read_bytes() if path.exists() else b""
+    if found and found != _sealed(found.rpartition(_SEAL)[0]):
+        raise TutorError("this has been edited since it was exported", remedy, file=str(path))
 
 
 def _lessons(course: Course, only: Entry | None, with_text: bool) -> list[Lesson]:

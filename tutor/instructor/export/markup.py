@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from tutor.errors import printable
 
-GENERATOR = "regression-tutor export"  # near the start of every file, which marks it as ours to replace
+GENERATOR = "regression-tutor export"  # near the start of every file, which marks it as ours
 
 _VOID = {"meta", "img", "br"}
 _NOT_XML = re.compile("[\ufffe\uffff]")
