@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tutor.course.catalog import Entry, locate
@@ -58,7 +58,9 @@ def test_huge_data_is_refused_before_it_is_read(write_lesson):
     path = write_lesson("```data d\nfile: huge.csv\n```\n{{ table(d) }}")
     with (path.parent / "huge.csv").open("wb") as file:
         file.truncate(100_000_000)
-    assert messages(path) == ["this takes the lesson past its limit of work"]
+    ((error, _),) = check_course(*locate(str(path)), 1).problems
+    assert (error.line, error.span.marked) == (5, "huge.csv")
+    assert "limit of work" in error.message
 
 
 def test_a_learner_cannot_use_up_the_limit(example, open_walk, monkeypatch):
@@ -190,6 +192,7 @@ def _compound(inner):
 
 @FUZZ
 @given(_compound(st.recursive(ATOMS, _compound, max_leaves=3)))
+@example("residual(m, True)")
 def test_any_expression_is_a_value_or_a_problem(text):
     asked = f"```question\nid: q\nask: Hm?\nanswer: {text}\n```"
     check_text(f"---\ntitle: T\n---\n{MODEL}{{{{ {text} }}}}\n{asked}")

@@ -97,7 +97,14 @@ class Data(Definition):
         if "file" not in fields:
             raise self.source.error('"missing" goes with "file"', 'Add a line "file: data/NAME.csv".')
         missing = fields["missing"].words() if "missing" in fields else None
-        return read_table(self._inside_folder(fields["file"]), missing=missing)
+        path = self._inside_folder(fields["file"])
+        with fields["file"].blamed():
+            try:
+                return read_table(path, missing=missing)
+            except TutorError as error:
+                if error.line is None:  # a fault of the whole file belongs on the line that names it
+                    error.file = None
+                raise
 
     def _inside_folder(self, typed: Source) -> Path:
         path = self.folder / typed.text.replace("\\", "/")

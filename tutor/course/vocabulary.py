@@ -156,7 +156,8 @@ def _converted(value: object, annotation: Any) -> object:
             return decided(value)
         if isinstance(value, Quantity) and option is int and float(value).is_integer():
             return int(value.value)
-        if isinstance(option, type) and isinstance(value, option):
+        # To Python, True is a whole number too.
+        if isinstance(option, type) and isinstance(value, option) and option is not int:
             return value
     return _WRONG
 

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from watchfiles import DefaultFilter, awatch
 
+from tutor.errors import TutorError
+
 MOST_FOLDERS = 20
 _SETTLE_MS = 30  # an editor may save in several steps
 
@@ -23,5 +25,8 @@ async def saves(folder: Path) -> AsyncIterator[None]:
         recursive=False,
         ignore_permission_denied=True,
     )
-    async for _ in changes:
-        yield
+    try:
+        async for _ in changes:
+            yield
+    except (OSError, RuntimeError) as error:
+        raise TutorError(f"saves cannot be followed: {error}", "Press r to read the lesson again.") from None

@@ -8,6 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
 from tutor.course.catalog import Entry
+from tutor.errors import TutorError
 from tutor.quiz.preview import Preview
 from tutor.render import styles
 from tutor.render.preview import proof_sheet
@@ -114,9 +115,13 @@ class PreviewPage(Page):
             self._show(from_top=True)
 
     async def _follow(self) -> None:
-        async for _ in self._saves:
-            self.preview.reload()
-            self._show(from_top=bool(self.preview.proof().problems))
+        try:
+            async for _ in self._saves:
+                self.preview.reload()
+                self._show(from_top=bool(self.preview.proof().problems))
+        except TutorError as error:
+            self.preview.problems = [error, *self.preview.problems]
+            self._show(from_top=True)
 
     def _show(self, from_top: bool = False) -> None:
         self._drawn.clear()
