@@ -394,7 +394,7 @@ def enrol(
         Path(folder), Path(roster) if roster else None, Path(course) if course else None, reset, remove
     )
     if roster or reset:
-        click.echo(done.csv)
+        click.echo(done.csv.encode())  # UTF-8 in any locale: a password that cannot be printed is lost
     click.echo(done.summary, err=True)
 
 
