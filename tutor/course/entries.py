@@ -11,7 +11,6 @@ from tutor.engine.inference import Covariance
 from tutor.engine.model import Model
 from tutor.engine.numbers import rounded, same, show, spell, total
 from tutor.engine.quantity import Quantity
-from tutor.engine.summaries import row_numbers
 from tutor.engine.table import Value, Vector
 
 MOST_TERMS = 24
@@ -70,7 +69,7 @@ def row_parts(model: Model, row: int) -> tuple[Number, Number, Number]:
     at |= {measure.name: float(measure.values[row]) for measure in model.measures}
     predicted = prediction(model, at, model.design_rows(slice(row, row + 1))[0])
     miss = total([float(model.outcome.values[row]), -predicted.value]) if model.sse else 0.0
-    residual = Number.of(miss, readings.Residual(model, int(row_numbers(model.frame)[row])))
+    residual = Number.of(miss, readings.Residual(model, int(model.frame.row_numbers[row])))
     return predicted, residual, also(in_full(Number.of(miss**2)), residual)
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Literal, Self, TypeAlias
 
-from tutor.engine.model import level_text
 from tutor.engine.numbers import same, show
 from tutor.engine.quantity import Quantity, Reading
 from tutor.engine.readings import AtPoint, Printed
+from tutor.engine.variables import level_text
 
 NOT_IDENTIFIED = "not identified"
 TIE = "\N{NO-BREAK SPACE}"

@@ -5,10 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from tutor.engine.codings import find_level
 from tutor.engine.frame import Groups
 from tutor.engine.fwl import GapSplit, Partialled, Route, partial_out, split_gap
-from tutor.engine.model import Model, level_text
+from tutor.engine.model import Model
 from tutor.engine.numbers import total
 from tutor.engine.readings import AtPoint, Coefficient, OfCoefficient
 from tutor.engine.table import Vector
@@ -140,9 +139,9 @@ class StratumWeight(AtPoint):
     def stratum(self) -> int:
         groups = self.strata.groups
         levels = [self._level_of(factor) for factor in groups.factors]
-        if not len(found := np.flatnonzero((groups.levels == levels).all(axis=1))):
+        if (found := groups.find(levels)) is None:
             raise TutorError(f"there are no rows for {self.place}", "Name another stratum.")
-        return int(found[0])
+        return found
 
     @property
     def value(self) -> float:
@@ -155,7 +154,7 @@ class StratumWeight(AtPoint):
     def _level_of(self, factor: Factor) -> int:
         if factor.name not in self.at:
             raise TutorError(f"a stratum needs a level of {factor.name}", f"Add {factor.name}=...")
-        return find_level(level_text(self.at[factor.name]), factor.levels)
+        return factor.find(self.at[factor.name])
 
 
 def _shares(weights: Vector) -> Vector:

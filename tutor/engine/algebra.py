@@ -6,7 +6,7 @@ import numpy as np
 
 from tutor.engine.model import Model
 from tutor.engine.solver import factorise, without_noise
-from tutor.engine.table import Matrix, Vector
+from tutor.engine.table import Matrix, Vector, zeroed
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,5 +35,4 @@ def without_dust(model: Model, coefficients: Vector) -> Vector:
 def _cross_products(x: Matrix) -> Matrix:
     products = x.T @ x
     lengths = products.diagonal() ** 0.5
-    products[abs(products) < 1e-12 * lengths[:, None] * lengths] = 0
-    return products
+    return zeroed(products, below=1e-12 * lengths[:, None] * lengths)

@@ -7,11 +7,11 @@ from functools import reduce
 
 import numpy as np
 
-from tutor.engine.codings import SCHEMES, find_level
+from tutor.engine.codings import SCHEMES
 from tutor.engine.constraints import Lookup, parse_constraint
 from tutor.engine.formula import Predictor, Term, parse_formula
 from tutor.engine.frame import make_frame
-from tutor.engine.model import Model, fit, fit_frame, level_text
+from tutor.engine.model import Model, fit, fit_frame
 from tutor.engine.numbers import same
 from tutor.engine.parser import parse
 from tutor.engine.syntax import Call, Literal, Name, Node, Operation
@@ -61,7 +61,7 @@ def recode(model: Model, factor: str, coding: str) -> Model:
 def rebase(model: Model, factor: str, level: Value) -> Model:
     """Make `level` the baseline; under effect coding, the omitted level."""
     variable = model.factor(factor)
-    index = find_level(level_text(level), variable.levels)
+    index = variable.find(level)
     if variable.is_dummy:
         return reverse(model, factor) if index else model
     coding = model.design.codings[variable]

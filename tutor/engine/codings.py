@@ -8,7 +8,7 @@ import numpy as np
 
 from tutor.engine.numbers import spell
 from tutor.engine.syntax import Call, Items, Literal, Name, Node, Operation
-from tutor.engine.table import Matrix, Vector
+from tutor.engine.table import Matrix, Vector, zeroed
 from tutor.engine.transforms import constant, constants
 from tutor.errors import TutorError, pointing_at, suggest
 
@@ -93,7 +93,7 @@ def poly_codes(sizes: Vector, _: int) -> Matrix:
         raise TutorError(f"Poly takes at most {MAX_POLY_LEVELS} levels", "Use the column as a number.")
     q, r = np.linalg.qr(np.vander(np.linspace(-1, 1, len(sizes)), increasing=True))
     trends = (q * np.sign(np.diag(r)))[:, 1:]
-    return np.where(np.abs(trends) < 1e-10, 0.0, trends)
+    return zeroed(trends, below=1e-10)
 
 
 def one_hot_codes(sizes: Vector, _: int) -> Matrix:
@@ -190,7 +190,7 @@ def comparison_codes(weights: Matrix) -> Matrix:
         raise TutorError("one of these comparisons follows from the others", remedy)
     rest = np.linalg.qr(given, mode="complete")[0][:, count + 1 :]
     codes = np.linalg.inv(np.hstack([given, rest]).T)[:, 1:]
-    return np.where(np.abs(codes) < 1e-12 * np.abs(codes).max(axis=0), 0.0, codes)
+    return zeroed(codes, below=1e-12 * np.abs(codes).max(axis=0))
 
 
 def level_named(node: Node) -> str:

@@ -14,7 +14,7 @@ from tutor.engine.frame import Groups
 from tutor.engine.model import Model
 from tutor.engine.numbers import total
 from tutor.engine.solver import without_noise
-from tutor.engine.table import Matrix, Vector
+from tutor.engine.table import Matrix, Vector, zeroed
 from tutor.engine.variables import Factor, Measure, Variable
 
 # Something that can change while the rest stay put: a number, or one of a model's `groupings`.
@@ -58,8 +58,8 @@ def cell_weights(model: Model, combination: Vector) -> CellWeights:
 def comparison_of(model: Model, column: int) -> Comparison | None:
     """Propose weights for one dimension at a time, and keep them only if the design bears them out."""
     block, unit = model.design.block_of(column), model.unit(column)
-    dimensions: tuple[Dimension, ...] = (*model.groupings, *model.measures)
-    home = {variable: one for one in dimensions for variable in variables_of(one)}
+    dimensions = dimensions_of(model)
+    home = _homes(dimensions)
     choice = np.unravel_index(column - block.columns.start, [len(p.names) for p in block.parts], order="F")
     weights = {
         home[part.variable]: _isolating(model, unit, home[part.variable], part, int(index))
@@ -77,15 +77,12 @@ def comparison_of(model: Model, column: int) -> Comparison | None:
     reached = np.zeros(len(unit))
     for other in live:
         reached[other.columns.start : other.columns.stop] = _applied(weights, home, other)
-    missed = np.where(np.abs(unit - reached) < 1e-9, 0.0, unit - reached)
+    missed = zeroed(unit - reached, below=1e-9)
     if missed.any() and not model.solution.fixes(missed):
         return None
+    in_formula_order = (home[variable] for variable in model.variables)
     return Comparison(
-        {
-            one: weights[one]
-            for one in dict.fromkeys(map(home.__getitem__, model.variables))
-            if one in weights
-        },
+        {one: weights[one] for one in in_formula_order if one in weights},
         tuple(one for one in dimensions if one not in weights),
         total(missed * model.estimates),
     )
@@ -93,8 +90,7 @@ def comparison_of(model: Model, column: int) -> Comparison | None:
 
 def combination_of(model: Model, weights: Mapping[Dimension, Vector]) -> Vector:
     """The weights on the coefficients that make a comparison, even another model's on this frame."""
-    dimensions: tuple[Dimension, ...] = (*model.groupings, *model.measures, *weights)
-    home = {variable: one for one in dimensions for variable in variables_of(one)}
+    home = _homes((*dimensions_of(model), *weights))
     return np.concatenate([_applied(weights, home, block) for block in model.design.blocks])
 
 
@@ -115,8 +111,16 @@ def implied_weights(model: Model, factor: Factor) -> Matrix:
     return _inverted(model.design.codings[factor])
 
 
+def dimensions_of(model: Model) -> tuple[Dimension, ...]:
+    return (*model.groupings, *model.measures)
+
+
 def variables_of(dimension: Dimension) -> tuple[Variable, ...]:
     return dimension.factors if isinstance(dimension, Groups) else (dimension,)
+
+
+def _homes(dimensions: tuple[Dimension, ...]) -> dict[Variable, Dimension]:
+    return {variable: one for one in dimensions for variable in variables_of(one)}
 
 
 def _isolating(model: Model, unit: Vector, dimension: Dimension, part: Part, index: int) -> Vector:
@@ -157,12 +161,12 @@ def _inverted_dummies(groups: Groups) -> Matrix:
 
 
 def _invert(codes: Matrix) -> Matrix:
-    return np.array([_cleaned(row) for row in np.linalg.pinv(np.column_stack([np.ones(len(codes)), codes]))])
+    return np.array([cleaned(row) for row in np.linalg.pinv(np.column_stack([np.ones(len(codes)), codes]))])
 
 
 def _weights_on(groups: Groups, model: Model, combination: Vector) -> Vector:
     root = model.solution.root
-    return _cleaned(model.group_totals(groups, root @ (root.T @ combination)))
+    return cleaned(model.group_totals(groups, root @ (root.T @ combination)))
 
 
 def _applied(weights: Mapping[Dimension, Vector], home: Mapping[Variable, Dimension], block: Block) -> Vector:
@@ -179,5 +183,6 @@ def _applied(weights: Mapping[Dimension, Vector], home: Mapping[Variable, Dimens
     return reduce(lambda so_far, gain: np.outer(gain, so_far).ravel(), gains, np.array([float(outside)]))
 
 
-def _cleaned(weights: Vector) -> Vector:
-    return np.where(np.abs(weights) < 1e-10 * np.abs(weights).max(), 0.0, weights)
+def cleaned(weights: Vector) -> Vector:
+    """Without those that are only rounding error beside the largest."""
+    return zeroed(weights, below=1e-10 * np.abs(weights).max())

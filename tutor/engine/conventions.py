@@ -22,6 +22,6 @@ def overall(model: Model) -> Overall:
     require_residual_df(model)
     spent = int(model.formula.intercept)
     whole = model.sst if spent else float(model.problem.whole_y @ model.problem.whole_y)
-    variance, columns, squares = model.sse / model.df, model.rank - spent, whole - model.sse
+    variance, columns, squares = model.residual_variance, model.rank - spent, whole - model.sse
     test = FTest(squares / columns / variance if columns else None, columns, model.df, squares)
     return Overall(math.sqrt(variance), squares / whole, 1 - variance * (model.n - spent) / whole, test)

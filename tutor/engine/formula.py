@@ -158,7 +158,7 @@ class _Expander:
     def collect(self, node: Node) -> None:
         """Find the predictors. A factor's coding, named anywhere, holds wherever the factor appears."""
         if isinstance(node, Operation):
-            for operand in node.operands[:1] if node.operator == "^" else node.operands:
+            for operand in _term_operands(node):
                 self.collect(operand)
         elif isinstance(node, Name | Call):
             spend(20 + len(self.leaves))
@@ -168,9 +168,7 @@ class _Expander:
             self.leaves |= dict.fromkeys([*twins, node], chosen)
 
     def expand(self, node: Node, adding: bool = True) -> _Terms:
-        if isinstance(node, Operation) and any(
-            map(_is_amount, node.operands[: 1 if node.operator == "^" else None])
-        ):
+        if isinstance(node, Operation) and any(map(_is_amount, _term_operands(node))):
             raise _not_a_term(node)
         terms = list(dict.fromkeys(self._expand(node, adding)))
         spend(len(terms) ** 2 / 20)
@@ -227,6 +225,11 @@ class _Expander:
             with pointing_at(node.span):
                 return isinstance(self._table.column(node.name), Labels)
         return isinstance(node, Call) and node.function.name in ("cut", "lower")
+
+
+def _term_operands(node: Operation) -> tuple[Node, ...]:
+    """All but the power of a `^`."""
+    return node.operands[:1] if node.operator == "^" else node.operands
 
 
 def _is_amount(node: Node) -> bool:

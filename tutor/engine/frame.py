@@ -1,5 +1,6 @@
 """The data of one fit: its complete rows, its variables, and their reduction to cells."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ from tutor.engine.cells import Cells, reduce_rows, sort_into_groups
 from tutor.engine.effort import spend
 from tutor.engine.formula import Formula, Predictor, Term, label_of
 from tutor.engine.syntax import Items, Name, Node, descend, names_in
-from tutor.engine.table import Indices, Mask, Matrix, Table, Vector
+from tutor.engine.table import Indices, Mask, Matrix, Table, Vector, zeroed
 from tutor.engine.transforms import numbers_of
 from tutor.engine.variables import Factor, Measure, Variable, make_variable
 from tutor.errors import TutorError, pointing_at
@@ -39,6 +40,15 @@ class Groups:
 
     def where(self, group: int) -> dict[str, str]:
         return {f.name: f.levels[level] for f, level in zip(self.factors, self.levels[group], strict=True)}
+
+    def find(self, levels: Sequence[int]) -> int | None:
+        """The group at these levels of the factors, unless no row has them."""
+        found = np.flatnonzero((self.levels == levels).all(axis=1))
+        return int(found[0]) if len(found) else None
+
+    def points(self, most: int | None = None) -> dict[Variable, Indices]:
+        """The first groups, as points of a design."""
+        return dict(zip(self.factors, self.levels[:most].T, strict=True))
 
     @property
     def name(self) -> str:
@@ -106,15 +116,22 @@ class Frame:
             and all(_product(term, self.variables) in (*self.products, frozenset()) for term in formula.terms)
         )
 
+    @cached_property
+    def row_numbers(self) -> Indices | range:
+        """Each fitted row's number in the original table, counted from 1."""
+        if not self.missing:
+            return range(1, len(self.table) + 1)
+        gaps = np.logical_or.reduce([self.original.column(name).missing for name in self.missing])
+        return np.flatnonzero(~gaps) + 1
+
     def index_of(self, row: int) -> int:
         """Where a row of the original table, counted from 1, is among the rows that were used."""
         if not 1 <= row <= len(self.original):
             raise TutorError(f"there is no row {row}", f"Rows count from 1 to {len(self.original):,}.")
-        gaps = [self.original.column(name).take(np.arange(row)).missing for name in self.missing]
-        dropped = np.logical_or.reduce([np.zeros(row, dtype=bool), *gaps])
-        if dropped[-1]:
+        index = bisect_left(self.row_numbers, row)
+        if index == len(self.table) or self.row_numbers[index] != row:
             raise TutorError(f"row {row} has a missing value, so it was not fitted", "Choose another row.")
-        return row - 1 - int(dropped.sum())
+        return index
 
     def groups(self, by: Sequence[Factor]) -> Groups:
         cells = self.cells
@@ -124,8 +141,7 @@ class Frame:
         of_cell[order] = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(order)))
         sizes = np.bincount(of_cell, cells.sizes).astype(float)
         deviations = np.bincount(of_cell, cells.sizes * cells.means[:, -1]) / sizes
-        means = deviations + cells.shift[-1]
-        means[np.abs(means) < 1e-14 * self.outcome_range] = 0
+        means = zeroed(deviations + cells.shift[-1], below=1e-14 * self.outcome_range)
         return Groups(tuple(by), levels[order[starts]], sizes, means, of_cell)
 
     def with_outcome(self, values: Vector) -> "Frame":

@@ -9,7 +9,7 @@ import numpy as np
 from tutor.engine.model import Model
 from tutor.engine.numbers import total
 from tutor.engine.solver import factorise
-from tutor.engine.table import Vector
+from tutor.engine.table import Vector, zeroed
 from tutor.errors import TutorError
 
 
@@ -47,6 +47,11 @@ class Partialled:
     @property
     def slope(self) -> float:
         return self.cross_products / self.x_squares
+
+    @property
+    def y_squares(self) -> float:
+        """What the short regression explains of the outcome's residuals, plus what it leaves."""
+        return self.slope * self.cross_products + self.model.sse
 
     @cached_property
     def x(self) -> Vector:
@@ -120,8 +125,7 @@ def split_gap(model: Model, column: int) -> GapSplit | None:
 
 
 def _left_over(values: Vector, predicted: Vector) -> Vector:
-    residuals = values - predicted
-    return np.where(np.abs(residuals) < 1e-13 * np.abs(values).max(), 0.0, residuals)
+    return zeroed(values - predicted, below=1e-13 * np.abs(values).max())
 
 
 def _check(model: Model, column: int) -> None:

@@ -83,7 +83,7 @@ class Covariance:
     @cached_property
     def _noise(self) -> float:
         """A variance that rounding alone could leave. Clusters that a factor absorbs leave nothing else."""
-        return 1e-14 * max(float(np.abs(self.middle).max(initial=0)), self.model.sse / self.model.df)
+        return 1e-14 * max(float(np.abs(self.middle).max(initial=0)), self.model.residual_variance)
 
 
 def covariance(model: Model, kind: str = CLASSICAL) -> Covariance:
@@ -131,7 +131,7 @@ def compare_nested(small: Model, large: Model) -> FTest:
         raise TutorError("neither of these models contains the other", "An F test needs nested models.")
     require_residual_df(large)
     columns, squares = large.rank - small.rank, max(0.0, total([small.sse, -large.sse]))
-    f = squares / columns / (large.sse / large.df) if columns and large.sse else None
+    f = squares / columns / large.residual_variance if columns and large.sse else None
     return FTest(f, columns, large.df, squares)
 
 

@@ -7,13 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from tutor.engine.codings import find_level
 from tutor.engine.constraints import Constraint, restrict
 from tutor.engine.design import Design, Points, make_design
 from tutor.engine.effort import spend
 from tutor.engine.formula import Formula, Predictor, parse_formula
 from tutor.engine.frame import Frame, Groups, make_frame
-from tutor.engine.numbers import show_sum, spell
+from tutor.engine.numbers import show_sum
 from tutor.engine.solver import Problem, Solution, make_problem, solve
 from tutor.engine.syntax import names_in
 from tutor.engine.table import Indices, Labels, Matrix, Table, Value, Vector
@@ -49,6 +48,10 @@ class Model:
         return self.solution.estimates
 
     @property
+    def omitted_names(self) -> list[str]:
+        return [self.names[column] for column in np.flatnonzero(self.solution.omitted)]
+
+    @property
     def outcome(self) -> Measure:
         return self.frame.outcome
 
@@ -71,6 +74,10 @@ class Model:
     @property
     def sse(self) -> float:
         return self.solution.sse
+
+    @property
+    def residual_variance(self) -> float:
+        return self.sse / self.df
 
     @property
     def sst(self) -> float:
@@ -225,14 +232,10 @@ class Model:
         if value is None:
             raise TutorError(f"a prediction needs a value of {columns[0]}", f"Add {columns[0]}=...")
         if isinstance(variable, Factor):
-            return find_level(level_text(value), variable.levels)
+            return variable.find(value)
         if isinstance(value, str):
             raise TutorError(f'{variable.name} is a number, and "{value}" is not', "Leave out the quotes.")
         return value
-
-
-def level_text(value: Value) -> str:
-    return value if isinstance(value, str) else spell(value)
 
 
 def fit(formula: str, table: Table) -> Model:

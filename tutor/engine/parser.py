@@ -11,6 +11,7 @@ from tutor.engine.syntax import (
     COMPARISONS,
     KEYWORDS,
     NAME,
+    NUMBER,
     UNARY,
     Call,
     Items,
@@ -29,7 +30,7 @@ MAX_CHAIN = 200
 _SPELLINGS = {"**": "^", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "&": "and", "|": "or"}
 _SPELLINGS |= {"≤": "<=", "≥": ">=", "≠": "!="}
 _TOKEN = re.compile(
-    rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+    rf"""(?P<number>{NUMBER})
     |(?P<word>{NAME})
     |(?P<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[“”„][^“”"]*[“”"]|[‘’][^‘’']*[‘’'])
     |(?P<name>`(?:\\.|[^`\\])+`)

@@ -4,19 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from tutor.engine.changes import on_same_rows
-from tutor.engine.codings import find_level
 from tutor.engine.design import INTERCEPT
 from tutor.engine.fwl import Partialled, partial_out
 from tutor.engine.inference import CLASSICAL, FTest, TTest, compare_nested, covariance, term_test
-from tutor.engine.model import Model, level_text
+from tutor.engine.model import Model
 from tutor.engine.numbers import show, total
 from tutor.engine.quantity import Quantity, Reading
 from tutor.engine.syntax import Name, unparse
 from tutor.engine.table import Value, Vector
-from tutor.engine.variables import Factor
+from tutor.engine.variables import Factor, level_text
 from tutor.errors import TutorError
 
 
@@ -99,10 +96,10 @@ class OfRows(AtPoint):
             terms = " + ".join(f"C({unparse(Name(name))})" for name in self.at)
             model = on_same_rows(model, f"{unparse(model.formula.outcome)} ~ {terms}")
             factors = {factor.name: factor for factor in model.factors}
-        levels = [find_level(level_text(value), factors[name].levels) for name, value in self.at.items()]
+        levels = [factors[name].find(value) for name, value in self.at.items()]
         groups = model.frame.groups([factors[name] for name in self.at])
-        found = np.flatnonzero((groups.levels == levels).all(axis=1))
-        return (float(groups.sizes[found[0]]), float(groups.means[found[0]])) if len(found) else (0.0, None)
+        group = groups.find(levels)
+        return (0.0, None) if group is None else (float(groups.sizes[group]), float(groups.means[group]))
 
 
 class Mean(OfRows):

@@ -81,5 +81,5 @@ def _combination(reading: Reading) -> Vector | None:
 
 def _on_cells(weights: Vector, model: Model) -> Vector:
     groups = model.groups
-    rows = model.design.rows(dict(zip(groups.factors, groups.levels.T, strict=True)), len(groups))
+    rows = model.design.rows(groups.points(), len(groups))
     return np.asarray(np.linalg.lstsq(rows.T, weights)[0])

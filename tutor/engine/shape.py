@@ -13,8 +13,10 @@ from tutor.engine.codings import TREATMENT
 from tutor.engine.comparison import (
     Dimension,
     cell_weights,
+    cleaned,
     combination_of,
     comparison_of,
+    dimensions_of,
     implied_weights,
     variables_of,
 )
@@ -24,7 +26,7 @@ from tutor.engine.numbers import total
 from tutor.engine.quantity import Quantity, Reading
 from tutor.engine.readings import Mean, Prediction
 from tutor.engine.syntax import Call, Name, unparse
-from tutor.engine.table import Matrix, Vector
+from tutor.engine.table import Matrix, Vector, zeroed
 from tutor.engine.variables import Measure
 
 MOST_PARTS = 64  # coefficients in one sum, or cells to fit observed means to
@@ -90,10 +92,6 @@ class Shape:
         return (plus, minus) if plus != minus and are_same(weights, step(dimension, plus, minus)) else None
 
 
-def dimensions_of(model: Model) -> tuple[Dimension, ...]:
-    return (*model.groupings, *model.measures)
-
-
 def one_level(dimension: Dimension, index: int) -> Vector:
     return np.eye(1, len(dimension) if isinstance(dimension, Groups) else 2, index).ravel()
 
@@ -139,7 +137,7 @@ def shape_of(quantity: Quantity) -> Shape | None:
         parts += [(weight * share, weights) for share, weights in found[1]]
     for weights in _proposals(model, parts, target) if target.any() else ():
         shape = Shape(model, weights)
-        missed = np.where(np.abs(shape.combination - target) < 1e-9, 0, shape.combination - target)
+        missed = zeroed(shape.combination - target, below=1e-9)
         is_whole = all(abs(weights[one].sum() - 1) < 1e-9 for one in shape.held)
         is_same = not missed.any() or (model.solution.fixes(missed) and not total(missed * model.estimates))
         if is_whole and is_same:
@@ -186,10 +184,9 @@ def _point(prediction: Prediction) -> Weights | None:
     point = model.point(prediction.at, model.variables)
     weights: dict[Dimension, Vector] = {}
     for groups in model.groupings:
-        is_here = (groups.levels == [point[factor][0] for factor in groups.factors]).all(axis=1)
-        if not is_here.any():
+        if (group := groups.find([point[factor][0] for factor in groups.factors])) is None:
             return None
-        weights[groups] = is_here.astype(float)
+        weights[groups] = one_level(groups, group)
     return weights | {measure: at_value(float(point[measure][0])) for measure in model.measures}
 
 
@@ -229,7 +226,7 @@ def _as_product(model: Model, parts: _Parts) -> Weights | None:
     for one in dimensions:
         if one not in moved and _meet(model, [one, *moved]):
             weights[one] = _margin(parts, [*moved, one])[peak] / margin[peak]
-    return {one: np.where(np.abs(its) < 1e-10 * np.abs(its).max(), 0.0, its) for one, its in weights.items()}
+    return {one: cleaned(its) for one, its in weights.items()}
 
 
 def _margin(parts: _Parts, along: Sequence[Dimension]) -> Matrix:

@@ -8,7 +8,7 @@ from tutor.engine.cells import triangle_of
 from tutor.engine.design import Design
 from tutor.engine.effort import spend
 from tutor.engine.frame import Frame
-from tutor.engine.table import Mask, Matrix, Vector
+from tutor.engine.table import Mask, Matrix, Vector, zeroed
 
 TOLERANCE = 1e-7  # R's: a column goes when less than this share of its norm is left after the earlier ones
 
@@ -45,7 +45,7 @@ class Basis:
     def coefficients(self, y: Vector) -> Vector:
         found = self.root @ (self.q.T @ y)
         noise = _ROUNDING * np.linalg.norm(y) * np.linalg.norm(self.root, axis=1)
-        return np.where(np.abs(found) < noise, 0.0, found)
+        return zeroed(found, below=noise)
 
     def residual(self, y: Vector) -> Vector:
         return y - self.q @ (self.q.T @ y)

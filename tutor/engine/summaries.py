@@ -141,15 +141,6 @@ def sample_rows(count: int, most: int = MOST_POINTS) -> Indices:
     return np.asarray(edges[:-1] + (offsets * np.diff(edges)).astype(np.intp))
 
 
-@_per_frame
-def row_numbers(frame: Frame) -> Indices | range:
-    """Each fitted row's number in the original table, counted from 1."""
-    if not frame.missing:
-        return range(1, len(frame.table) + 1)
-    gaps = np.logical_or.reduce([frame.original.column(name).missing for name in frame.missing])
-    return np.flatnonzero(~gaps) + 1
-
-
 def _members(frame: Frame, by: tuple[Factor, ...], most: int) -> list[Indices]:
     order, starts = sort_into_groups([factor.codes for factor in by], len(frame.table))
     return np.split(order, starts[1 : most + 1])[:most]

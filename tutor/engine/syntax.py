@@ -9,6 +9,7 @@ from tutor.engine.numbers import spell
 from tutor.errors import Span
 
 NAME = r"(?:[^\W\d]|\.(?!\d))[\w.\u0300-\u036f]*"
+NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 KEYWORDS = frozenset({"if", "else", "and", "or", "not"})
 COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 

@@ -17,6 +17,15 @@ Mask: TypeAlias = NDArray[np.bool_]
 Value: TypeAlias = str | float
 
 
+def zeroed(values: Vector, below: float | np.floating | Vector) -> Vector:
+    """Exact zeros for the entries that are so small as to be rounding error.
+
+    >>> zeroed(np.array([1.0, -1e-17]), below=1e-12).tolist()
+    [1.0, 0.0]
+    """
+    return np.where(np.abs(values) < below, 0.0, values)
+
+
 @dataclass(frozen=True, eq=False)
 class Numbers:
     """A numeric column. NaN stands for a missing value; nothing is infinite."""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from tutor.engine.design import Points
 from tutor.engine.model import Model
 from tutor.engine.numbers import same, total
-from tutor.engine.table import Matrix, Vector
+from tutor.engine.table import Matrix, Vector, zeroed
 from tutor.engine.variables import Factor, Measure, Variable
 
 _MOST_ENTRIES = 100_000
@@ -36,8 +36,7 @@ def translate(new: Model, combination: Vector, old: Model) -> tuple[Vector, floa
     shares = np.linalg.lstsq(equations.T, combination)[0]
     if not np.allclose(shares @ equations, combination, rtol=0, atol=1e-9 * np.abs(combination).max()):
         return None
-    weights = shares[: len(old_rows)] @ old_rows
-    weights[np.abs(weights) < 1e-10 * np.abs(shares).max()] = 0
+    weights = zeroed(shares[: len(old_rows)] @ old_rows, below=1e-10 * np.abs(shares).max())
     return weights, total(shares[len(old_rows) :].round(12) * [one.value for one in new.constraints])
 
 
@@ -78,4 +77,4 @@ def _respelt(at: NDArray[Any], variable: Variable, twin: Variable) -> NDArray[An
         order = [1, 0] if is_swapped(variable, twin) else [*map(twin.levels.index, variable.levels)]
         return np.asarray(np.take(order, at))
     assert isinstance(variable, Measure) and isinstance(twin, Measure)
-    return at + float(twin.values[0] - variable.values[0])
+    return np.asarray(at + float(twin.values[0] - variable.values[0]))

@@ -8,16 +8,17 @@ from typing import TypeAlias
 
 import numpy as np
 
+from tutor.engine.codings import find_level
 from tutor.engine.formula import Predictor, label_of
 from tutor.engine.numbers import spell
-from tutor.engine.syntax import Call, Literal, Name, Node, Operation, unparse
+from tutor.engine.syntax import NUMBER, Call, Literal, Name, Node, Operation, unparse
 from tutor.engine.table import Indices, Labels, Numbers, Table, Value, Vector
 from tutor.engine.transforms import evaluate
 from tutor.errors import TutorError, pointing_at, suggest
 
 MAX_LEVELS = 1000
 
-_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_NUMBER = re.compile(rf"[-+]?{NUMBER}")
 _VAGUE_LEVEL = re.compile(r"yes|no|true|false|y|n|[-+]?[0-9.]+", re.IGNORECASE)
 OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
@@ -45,12 +46,17 @@ class Factor:
                 self.is_dummy and operator in OPPOSITES
             ):
                 if isinstance(right, Literal) and _speaks_for_itself(level := right.value):
-                    return (f"not {level}", f"{level}")[:: 1 if operator == "==" else -1]
+                    others, own = f"not {level}", f"{level}"
+                    return (others, own) if operator == "==" else (own, others)
                 signs = (OPPOSITES[operator], operator)
                 return tuple(f"{label_of(left)} {_SIGNS.get(sign, sign)} {label_of(right)}" for sign in signs)
         if self.is_ambiguous or not any(map(_speaks_for_itself, self.levels)):
             return tuple(f"{self.name} = {level}" for level in self.levels)
         return self.levels
+
+    def find(self, level: Value) -> int:
+        """A level's index. One that is a number may be given as a number."""
+        return find_level(level_text(level), self.levels)
 
     @property
     def condition(self) -> str:
@@ -74,6 +80,10 @@ class Measure:
 
 
 Variable: TypeAlias = Factor | Measure
+
+
+def level_text(value: Value) -> str:
+    return value if isinstance(value, str) else spell(value)
 
 
 def make_variable(predictor: Predictor, table: Table, centres: dict[Node, float]) -> Variable:

@@ -65,7 +65,7 @@ def _closeness(model: Model) -> Figure:
     if not model.solution.has_constant:
         summary += ", measured from zero, since this model cannot fit a constant"
     if model.df:
-        summary += f". Residual SD {show(math.sqrt(model.sse / model.df))} on {model.df:,} df"
+        summary += f". Residual SD {show(math.sqrt(model.residual_variance))} on {model.df:,} df"
     parts = {"total": model.sst, "model": total([model.sst, -model.sse]), "residual": model.sse}
     squares = "Squares: {} = {} + {}.".format(
         *(tied(f"{show(value)} {name}") for name, value in parts.items())

@@ -152,11 +152,7 @@ def fwl_slope(m: Model, name: str) -> Quantity:
 def fwl_sum(m: Model, name: str, of: str, by: str) -> Quantity:
     """The summed products of two Frisch-Waugh-Lovell residuals, "x" or "y": `fwl_sum(m, "d", "x", "y")`."""
     found = adjustment.FwlSlope(m, name).partialled
-    sums = {
-        "xx": found.x_squares,
-        "xy": found.cross_products,
-        "yy": m.sse + found.slope * found.cross_products,
-    }
+    sums = {"xx": found.x_squares, "xy": found.cross_products, "yy": found.y_squares}
     if (pair := "".join(sorted([of, by]))) not in sums:
         raise TutorError("these are not two residuals", 'Write "x" for the column, and "y" for the outcome.')
     return Quantity(sums[pair])

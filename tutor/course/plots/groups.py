@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from tutor.course import entries
 from tutor.course.figure import Figure, Note, Number, Part
 from tutor.engine import readings
@@ -13,7 +11,7 @@ from tutor.engine.frame import Groups
 from tutor.engine.model import Model
 from tutor.engine.numbers import same, show_fraction, show_sum
 from tutor.engine.summaries import Extent, Tally, extent_of, group_tallies
-from tutor.engine.table import Vector
+from tutor.engine.table import Vector, zeroed
 
 MOST_GROUPS = 60
 MOST_LISTED = 8
@@ -112,7 +110,11 @@ def _arrow(
     """The group that a coefficient leads to, and the way there, as its weights on the means have it."""
     if not weights.any() or not model.fits_every_mean:
         return None
-    if origin is not None and (end := as_side(_sum(origin, weights), groups)) and end.is_single:
+    if (
+        origin is not None
+        and (end := as_side(zeroed(origin + weights, below=1e-9), groups))
+        and end.is_single
+    ):
         return end.levels[0], Arrow(
             entries.named(model, column, is_step=True), float(model.estimates[0]), "b₀"
         )
@@ -133,10 +135,6 @@ def _arrow(
         times = f"{show_fraction(1 / contrast.scale)} × {entries.symbol(model, column)} = "
         label = Note.of(entries.tied(times), entries.signed(multiple))
     return group, Arrow(label, float(fitted[group]) - step, str(contrast.minus))
-
-
-def _sum(one: Vector, other: Vector) -> Vector:
-    return np.where(np.abs(one + other) < 1e-9, 0.0, one + other)
 
 
 def _implied(model: Model, arrows: dict[int, Arrow]) -> dict[int, Arrow]:

@@ -9,7 +9,7 @@ from tutor.course import entries
 from tutor.course.figure import Figure, Note, Number, Part
 from tutor.engine.model import Model
 from tutor.engine.numbers import total
-from tutor.engine.summaries import row_numbers, rows_by_group, squares_about
+from tutor.engine.summaries import rows_by_group, squares_about
 
 MOST_STICKS = 12
 
@@ -55,7 +55,7 @@ def sticks_from(model: Model, predictions: Sequence[float], selected: int | None
 
 
 def _stick(row: int, group: int, model: Model, prediction: Number, residual: Number, square: Number) -> Stick:
-    number = int(row_numbers(model.frame)[row])
+    number = int(model.frame.row_numbers[row])
     return Stick(
         number, group, float(model.outcome.values[row]), prediction, entries.signed(residual), square
     )

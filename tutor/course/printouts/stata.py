@@ -25,9 +25,8 @@ def printout(model: Model) -> list[Note]:
         rows += [("", [])] * (_has_levels(before) or _has_levels(block)) + _rows(model, block)
     stub = max(_NARROWEST_STUB, len(model.outcome.name), *(len(name) for name, _ in rows))
     rule = line("-" * (stub + 2 + sum(_WIDTHS)))
-    omitted = [name for name, is_gone in zip(model.names, model.solution.omitted, strict=True) if is_gone]
     return [
-        *(line(f"note: {name} omitted because of collinearity.") for name in omitted),
+        *(line(f"note: {name} omitted because of collinearity.") for name in model.omitted_names),
         rule,
         line(f"{model.outcome.name:>{stub}} |{_HEADINGS}"),
         line("-" * (stub + 1), "+", "-" * sum(_WIDTHS)),

@@ -11,7 +11,6 @@ from tutor.course.figure import Cell, Column, Figure, Grid, Number, noted
 from tutor.engine import readings
 from tutor.engine.model import Model
 from tutor.engine.numbers import show, spell
-from tutor.engine.summaries import row_numbers
 from tutor.engine.table import Labels, Table, Value
 from tutor.engine.variables import Factor, Variable
 
@@ -63,7 +62,7 @@ def variable_cell(variable: Variable, row: int) -> Cell:
 def rows(model: Model) -> Figure:
     shown = shown_rows(model.n)
     body: list[tuple[Cell, ...]] = []
-    for row, number in zip(shown, row_numbers(model.frame), strict=False):
+    for row, number in zip(shown, model.frame.row_numbers, strict=False):
         predicted, residual, square = entries.row_parts(model, row)
         predictors = (variable_cell(variable, row) for variable in model.variables)
         outcome = datum(float(model.outcome.values[row]))

@@ -56,7 +56,7 @@ def _as_p(number: Number) -> Number:
 
 
 def equation(model: Model) -> Figure:
-    omitted = [name for name, is_gone in zip(model.names, model.solution.omitted, strict=True) if is_gone]
+    omitted = model.omitted_names
     multipliers = {
         column: Number.of(model.estimates[column], readings.Coefficient(model, name), "strong")
         for column, name in enumerate(model.names)
@@ -147,7 +147,7 @@ def anova(model: Model) -> Figure:
         df = Number.of(test.columns, readings.ColumnCount(model, block.name))
         body.append((block.name, df, Number.of(test.squares), mean_square, f, p))
     df, left = Number.of(model.df, readings.ResidualDf(model)), replace(entries.squares(model), tone="plain")
-    body.append(("residuals", df, left, Number.of(model.sse / model.df), "", ""))
+    body.append(("residuals", df, left, Number.of(model.residual_variance), "", ""))
     # With several terms the squares need not add up, and a total would say that they do.
     if adds_up := len(blocks) == 1 and model.formula.intercept:
         body.append(("total", Number.of(model.n - 1), Number.of(model.sst), "", "", ""))

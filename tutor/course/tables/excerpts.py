@@ -8,8 +8,7 @@ from tutor.course.entries import muted
 from tutor.course.figure import Cell, Column, Figure, Grid, Note, Number, noted
 from tutor.course.tables.data import MOST_CELLS, variable_column
 from tutor.engine import readings
-from tutor.engine.codings import find_level
-from tutor.engine.model import Model, level_text
+from tutor.engine.model import Model
 from tutor.engine.numbers import show
 from tutor.engine.scale import decimals_on_scale, decimals_to_predict
 from tutor.engine.table import Value
@@ -45,7 +44,7 @@ def some_cells(model: Model, levels: Mapping[str, Sequence[Value]]) -> Figure:
     kept = {factor: list(range(len(factor.levels))) for factor in model.factors}
     for name, chosen in levels.items():
         factor = model.factor(name)
-        kept[factor] = sorted({find_level(level_text(level), factor.levels) for level in chosen})
+        kept[factor] = sorted(set(map(factor.find, chosen)))
     groups, decimals = model.groups, decimals_on_scale(model)
     found = {tuple(cell): group for group, cell in enumerate(groups.levels.tolist())}
     body: list[tuple[Cell, ...]] = []

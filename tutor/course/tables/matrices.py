@@ -11,11 +11,10 @@ from tutor.course.tables.data import ROW, shown_rows, variable_cell, variable_co
 from tutor.engine import readings
 from tutor.engine.algebra import normal_equations
 from tutor.engine.comparison import implied_weights
-from tutor.engine.design import INTERCEPT, Points
+from tutor.engine.design import INTERCEPT
 from tutor.engine.model import Model
 from tutor.engine.numbers import show_fraction
 from tutor.engine.quantity import Reading
-from tutor.engine.summaries import row_numbers
 from tutor.engine.table import Matrix, Value, Vector
 from tutor.engine.variables import Factor
 from tutor.errors import TutorError
@@ -48,7 +47,7 @@ def design(model: Model) -> Figure:
     if model.measures:
         shown, in_all, plural = shown_rows(model.n), model.n, "rows"
         stub = [ROW, *map(variable_column, factors)]
-        numbers = row_numbers(model.frame)
+        numbers = model.frame.row_numbers
         for row, values in zip(shown, model.design_rows(slice(len(shown))), strict=True):
             at: dict[str, Value] = {f.name: f.levels[f.codes[row]] for f in model.factors}
             labels = (variable_cell(factor, row) for factor in factors)
@@ -57,8 +56,9 @@ def design(model: Model) -> Figure:
         groups = model.groups
         shown, in_all, plural = range(min(len(groups), MOST_LEVELS)), len(groups), "kinds of row"
         stub = [*map(variable_column, factors), Column("rows")]
-        points: Points = dict(zip(groups.factors, groups.levels[: len(shown)].T, strict=True))
-        for group, values in zip(shown, model.design.rows(points, len(shown)), strict=True):
+        for group, values in zip(
+            shown, model.design.rows(groups.points(len(shown)), len(shown)), strict=True
+        ):
             at = entries.where(groups, group)
             size = Number.of(groups.sizes[group], readings.Count(model, at), "muted")
             count = replace(size, text=f"{size} ×", blank="? ×")

@@ -10,7 +10,6 @@ from tutor.engine import readings
 from tutor.engine.algebra import without_dust
 from tutor.engine.fwl import Partialled, partial_out, split_gap
 from tutor.engine.model import Model
-from tutor.engine.summaries import row_numbers
 from tutor.engine.table import Vector
 
 MOST_ROWS = 12
@@ -56,7 +55,7 @@ def _of_side_model(model: Model, column: int, value: float) -> Number:
 def _residuals(found: Partialled) -> Grid:
     model, y = found.model, found.model.outcome.name
     body: list[tuple[Cell, ...]] = []
-    for row, number in enumerate(map(int, row_numbers(model.frame))):
+    for row, number in enumerate(map(int, model.frame.row_numbers)):
         x_left = Number.of(found.x_residuals[row], readings.Partial(model, found.name, False, number))
         y_left = Number.of(found.y_residuals[row], readings.Partial(model, found.name, True, number))
         product = entries.also(entries.in_full(Number.of(x_left.value * y_left.value)), x_left, y_left)

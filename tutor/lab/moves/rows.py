@@ -8,8 +8,9 @@ from io import StringIO
 
 import numpy as np
 
-from tutor.engine.model import fit, fit_frame, level_text
+from tutor.engine.model import fit, fit_frame
 from tutor.engine.table import Column, Labels, Numbers, Table
+from tutor.engine.variables import level_text
 from tutor.errors import TutorError
 from tutor.files.cells import MISSING, tidy
 from tutor.files.numerals import read_numeral

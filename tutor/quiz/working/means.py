@@ -7,10 +7,10 @@ import numpy as np
 
 from tutor.engine.comparison import cell_weights
 from tutor.engine.contrasts import Side, as_contrast, as_deviation, as_side
-from tutor.engine.model import Model, level_text
+from tutor.engine.model import Model
 from tutor.engine.numbers import same, total
 from tutor.engine.table import Indices, Value, Vector
-from tutor.engine.variables import Factor
+from tutor.engine.variables import Factor, level_text
 from tutor.quiz.working.screen import MEANS, Screen
 from tutor.quiz.working.step import MOST_TERMS, Step, datum, summed, weighted
 

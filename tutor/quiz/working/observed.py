@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tutor.engine import readings
-from tutor.engine.model import level_text
+from tutor.engine.variables import level_text
 from tutor.quiz.working.dispatch import step_for
 from tutor.quiz.working.means import average, pooled, rows_at
 from tutor.quiz.working.printed import from_printed
