@@ -155,7 +155,8 @@ def test_a_coefficient_is_identified_if_the_other_columns_cannot_make_its_own(mo
     x = model.design_rows()
     assert np.linalg.matrix_rank(x) == model.rank
     for column in range(len(model.names)):
-        assert model.is_identified(column) == (np.linalg.matrix_rank(np.delete(x, column, 1)) < model.rank)
+        without = x * (1 - model.unit(column))
+        assert model.is_identified(column) == (np.linalg.matrix_rank(without) < model.rank)
 
 
 @quickly

@@ -9,8 +9,8 @@ from tutor.course.functions import numbers as n
 from tutor.course.functions.models import fit, rebase, reverse
 from tutor.course.functions.numbers import coef, intercept, mean, predict
 from tutor.engine.table import Table
-from tutor.quiz.mistakes.corrections import correction_of
-from tutor.quiz.mistakes.diagnosis import NAMES, wrong_values
+from tutor.quiz.mistakes.catalogue import correction_of, mistake_names
+from tutor.quiz.mistakes.diagnosis import wrong_values
 
 AU, AV, BU, BV, CU, CV = MEANS = 10, 17, 23, 41, 52, 95
 SIZES = 2, 3, 4, 2, 3, 6
@@ -388,5 +388,5 @@ def test_a_level_in_logs_is_not_turned_into_a_percentage():
 
 
 def test_every_mistake_has_a_correction_and_an_unknown_one_has_its_name():
-    assert all(correction_of(name).remedy for name in NAMES)
+    assert all(correction_of(name).remedy for name in mistake_names())
     assert correction_of("from-the-future") == ("From the future", "")
