@@ -12,7 +12,7 @@ from pathlib import Path
 from tutor.course import catalog, definitions, lesson, outline, question, simulation, vocabulary
 from tutor.engine import effort
 from tutor.quiz.kinds.table import KINDS
-from tutor.quiz.mistakes.diagnosis import CONCEPTUAL, RULES
+from tutor.quiz.mistakes.catalogue import CONCEPTUAL, rules
 
 PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
 
@@ -123,9 +123,9 @@ def _mistakes() -> Iterator[str]:
         "A wrong number is held against each of these. Name one in `targets` to make sure that it never gives"
         " the key, or in a choice's `mistake` to file that choice under it."
     )
-    rules = ((f"`{name}`", rule.doc) for name, rule in sorted(RULES.items()))
-    concepts = ((f"`{name}`", f"{meaning} For choices only.") for name, meaning in CONCEPTUAL.items())
-    yield _table(("Name", "Mistake"), (*rules, *concepts))
+    numeric = ((f"`{name}`", rule.doc) for name, rule in sorted(rules().items()))
+    concepts = ((f"`{name}`", f"{one.mistake}. For choices only.") for name, one in CONCEPTUAL.items())
+    yield _table(("Name", "Mistake"), (*numeric, *concepts))
 
 
 def _table(headings: tuple[str, str], rows: Iterable[tuple[str, str]]) -> str:

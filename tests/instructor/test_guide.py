@@ -11,7 +11,7 @@ from scripts.reference import PAGE, reference
 from tutor.course.catalog import BUILT_IN_FOLDER, locate
 from tutor.course.vocabulary import all_functions
 from tutor.instructor.check import check_course
-from tutor.quiz.mistakes.diagnosis import RULES
+from tutor.quiz.mistakes.catalogue import rules
 
 GUIDE = PAGE.with_name("writing-lessons.md")
 
@@ -57,4 +57,4 @@ def test_the_reference_is_current():
 
 def test_every_function_and_mistake_says_what_it_is():
     assert [name for name, function in all_functions() if not function.__doc__] == []
-    assert [name for name, rule in RULES.items() if not rule.doc] == []
+    assert [name for name, rule in rules().items() if not rule.doc] == []

@@ -19,7 +19,7 @@ from tutor.plain.line import Dialogue
 from tutor.plain.walk import PlainWalk
 from tutor.quiz.dealer import Dealer
 from tutor.quiz.kinds.choice import ChoiceProblem
-from tutor.quiz.mistakes.diagnosis import NAMES
+from tutor.quiz.mistakes.catalogue import mistake_names
 from tutor.quiz.session import Session
 from tutor.quiz.steps import Outcome
 from tutor.tui.app import Tutor
@@ -142,8 +142,8 @@ def test_each_of_the_forty_misconceptions_is_a_target():
     for _, question in questions():
         targets.update([*question.targets, *(choice.mistake for choice in question.choices)])
         targets.update(mistake.name for mistake in question.mistakes)
-    assert len(NAMES) >= 40
-    assert [name for name in NAMES if not targets[name]] == []
+    assert len(mistake_names()) >= 40
+    assert [name for name in mistake_names() if not targets[name]] == []
 
 
 def test_every_question_has_a_concept():

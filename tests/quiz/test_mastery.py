@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
@@ -5,10 +7,8 @@ import pytest
 from fsrs import Card, Rating, Scheduler
 
 from tutor.course.catalog import locate
-from tutor.quiz.kinds.number import CARRIED_ERROR
 from tutor.quiz.mastery import MEMORY, mastery
-from tutor.quiz.mistakes.corrections import CORRECTIONS
-from tutor.quiz.mistakes.diagnosis import NAMES
+from tutor.quiz.mistakes.catalogue import CARRIED_ERROR, correction_of, mistake_names, rules
 from tutor.quiz.records import OWN_DATA, Attempt, Verdict
 
 START = datetime(2030, 1, 1, 12, tzinfo=UTC)
@@ -127,4 +127,13 @@ def test_an_old_mistake_fades_but_an_old_concept_does_not(history):
 
 
 def test_every_mistake_has_a_correction():
-    assert {*NAMES, CARRIED_ERROR} == CORRECTIONS.keys()
+    assert all(correction_of(name).remedy for name in (*mistake_names(), CARRIED_ERROR))
+    assert all(correction_of(name) == rule.correction for name, rule in rules().items())
+
+
+def test_a_correction_is_found_without_numpy():
+    script = (
+        "import sys, tutor.plain.progress as progress;"
+        "print(bool(progress.correction_of('sign-reversed').remedy), 'numpy' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["True", "False"]

@@ -175,4 +175,4 @@ def test_feedback_fits_whatever_the_names_and_the_reply(name):
 def test_the_table_of_rules_loads_none_of_them():
     script = "import sys, tutor.quiz.mistakes.diagnosis; print([m for m in sys.modules if '.mistakes.' in m])"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert loaded.strip() == "['tutor.quiz.mistakes.diagnosis']"
+    assert loaded.strip() == "['tutor.quiz.mistakes.catalogue', 'tutor.quiz.mistakes.diagnosis']"

@@ -10,7 +10,8 @@ from tutor.course.functions.models import fit, rebase, recode, reverse
 from tutor.course.functions.numbers import coef, intercept, mean, predict
 from tutor.engine.table import Table
 from tutor.files.read import read_table
-from tutor.quiz.mistakes.diagnosis import RULES, wrong_values
+from tutor.quiz.mistakes.catalogue import rules
+from tutor.quiz.mistakes.diagnosis import wrong_values
 
 FOUR_ROWS = Table.of({"d": [0, 0, 1, 1], "x": [0, 1, 1, 2], "y": [10, 12, 17, 20]})
 THUMBS = Table.of({"sex": ["female"] * 3 + ["male"] * 3, "mm": [56, 60, 61, 63, 64, 68]})
@@ -238,8 +239,8 @@ def test_a_rule_gives_the_known_wrong_values(name, make, right, wrong):
 
 
 def test_every_rule_has_a_case_and_a_docstring_that_names_its_roles():
-    assert {case[0] for case in CASES} == set(RULES)
-    for rule in RULES.values():
+    assert {case[0] for case in CASES} == set(rules())
+    for rule in rules().values():
         assert rule.doc and all(f"`{role}`" in rule.doc for role in rule.roles)
 
 

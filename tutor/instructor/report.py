@@ -8,10 +8,11 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from tutor.course.figure import Column, Grid
+from tutor.engine.numbers import counted
 from tutor.instructor.gradebook import FIXED_COLUMNS, Gradebook, QuestionTally, Student
 from tutor.instructor.spreadsheet import as_csv
 from tutor.instructor.work import tidy
-from tutor.quiz.mistakes.corrections import correction_of
+from tutor.quiz.mistakes.catalogue import correction_of
 from tutor.render import styles
 from tutor.render.console import Terminal
 from tutor.render.figures import draw
@@ -93,9 +94,7 @@ def _evenly(question: str) -> str:
 
 def _mistakes(book: Gradebook) -> Iterator[RenderableType]:
     for one in book.mistakes[:MOST_MISTAKES]:
-        count = (
-            f"{one.students:,} student{'s' * (one.students != 1)}, {one.times:,} time{'s' * (one.times != 1)}"
-        )
+        count = f"{counted(one.students, 'student')}, {counted(one.times, 'time')}"
         name = tidy(one.name)
         title = Text.assemble((name, styles.STRONG), (f" ({count})\n", styles.MUTED))
         yield Hanging(Text("  - "), title + correction_of(name).mistake)

@@ -5,7 +5,7 @@ import json
 from rich.console import Group
 from rich.text import Text
 
-from tutor.quiz.mistakes.corrections import correction_of
+from tutor.quiz.mistakes.catalogue import correction_of
 from tutor.quiz.session import Session
 from tutor.render import styles
 from tutor.render.console import Terminal

@@ -136,7 +136,7 @@ class Problem(ABC):
 
     def faults(self) -> Iterator[TutorError]:
         """What is wrong with the question on this draw, beyond what posing it raises."""
-        from tutor.quiz.mistakes.diagnosis import NAMES
+        from tutor.quiz.mistakes.catalogue import mistake_names
 
         question = self.question
         named = {
@@ -146,8 +146,8 @@ class Problem(ABC):
         }
         for key, names in named.items():
             for name in names:
-                if name and name not in NAMES:
-                    remedy = suggest(name, NAMES, "mistakes")
+                if name and name not in mistake_names():
+                    remedy = suggest(name, mistake_names(), "mistakes")
                     yield question.keys[key].error(f'there is no mistake "{name}"', remedy, name)
 
     @property

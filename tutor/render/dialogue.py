@@ -12,7 +12,7 @@ from tutor.course.invitation import Invitation
 from tutor.course.passage import Passage
 from tutor.course.scope import Content
 from tutor.quiz.feedback import Feedback, Tone
-from tutor.quiz.mistakes.corrections import correction_of
+from tutor.quiz.mistakes.catalogue import correction_of
 from tutor.quiz.steps import Outcome, Report, Summary
 from tutor.render import styles
 from tutor.render.layout import Hanging, Spread, meter, spaced

@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from tutor.quiz.mastery import LEVELS, SHAKY, Concept, Mastery
-from tutor.quiz.mistakes.corrections import correction_of
+from tutor.quiz.mistakes.catalogue import correction_of
 from tutor.render import styles
 from tutor.render.layout import Hanging, Spread, meter
 

@@ -13,7 +13,7 @@ from tutor.course.vocabulary import bind, find_function
 from tutor.engine.syntax import Call, Literal, Name, Node, Operation, descend
 from tutor.errors import TutorError, pointing_at, suggest
 from tutor.quiz.kinds.goal import REPLY
-from tutor.quiz.mistakes.diagnosis import ROLES
+from tutor.quiz.mistakes.catalogue import role_names
 from tutor.render.maths import formulas_in
 from tutor.render.tex import read_tex
 
@@ -98,6 +98,6 @@ def _unknown_levels(block: Simulation) -> Iterator[TutorError]:
 
 def _unknown_roles(question: Question) -> Iterator[TutorError]:
     for role in question.roles:
-        if role not in ROLES:
-            remedy = suggest(role, ROLES, "roles")
+        if role not in role_names():
+            remedy = suggest(role, role_names(), "roles")
             yield question.keys["roles"].error(f'there is no role "{role}"', remedy, role)

@@ -9,12 +9,11 @@ from tutor.engine.quantity import Quantity
 from tutor.engine.reliance import multipliers
 from tutor.errors import TutorError, suggest
 from tutor.quiz.kinds.numeric import NumericKey, check_identified, instruction_for, too_coarse
-from tutor.quiz.mistakes.diagnosis import NAMES, WrongValue, explain
+from tutor.quiz.mistakes.catalogue import CARRIED_ERROR, mistake_names
+from tutor.quiz.mistakes.diagnosis import WrongValue, explain
 from tutor.quiz.problem import Mark, Miss, Problem, Prompt, UnmarkableError, verbatim
 from tutor.quiz.reply import Reply, read_number
 from tutor.quiz.response import Response
-
-CARRIED_ERROR = "carried-error"
 
 
 class NumberProblem(Problem):
@@ -115,7 +114,7 @@ class NumberProblem(Problem):
         yield from super().faults()
         possible = {wrong.name for wrong in self.wrong_values} | {name for name, _ in self._authored}
         for target in self.question.targets:
-            if target in NAMES and target not in possible:
+            if target in mistake_names() and target not in possible:
                 remedy = suggest(target, sorted(possible), "possible mistakes")
                 yield self.question.keys["targets"].error(
                     f'"{target}" gives no value for this key', remedy, target

@@ -14,10 +14,16 @@ from tutor.engine.shape import Shape, average, one_level, origin_of, step
 from tutor.engine.shortcuts import uncentred_r2
 from tutor.engine.table import Vector
 from tutor.engine.variables import Factor
+from tutor.quiz.mistakes.catalogue import rule
 from tutor.quiz.mistakes.key import MOST_VARIANTS, Key, Slip, Slips, slip
 from tutor.quiz.mistakes.wording import EVERYONE, GROUP_MEANS, before, describe, label, was_reversed
 
 
+@rule(
+    "Giving the sample mean for the intercept",
+    "The intercept is the prediction where every other column is 0: with dummies, the baseline's.",
+    rank=270,
+)
 def intercept_is_overall_mean(key: Key) -> Slips:
     """The sample mean, given for the intercept, which is the prediction where every other column is 0."""
     if not key.is_intercept or not key.model.variables:
@@ -29,6 +35,9 @@ def intercept_is_overall_mean(key: Key) -> Slips:
         yield Slip(mean, EVERYONE, pointer if key.asks_coefficient else "Which group is asked about?")
 
 
+@rule(
+    "Taking a gap the wrong way round", "Subtract the baseline from the named group, in that order.", rank=240
+)
 def sign_reversed(key: Key) -> Slips:
     """A difference taken the other way round."""
     weights = [weight for weight, _ in key.quantity.terms]
@@ -41,6 +50,9 @@ def sign_reversed(key: Key) -> Slips:
         yield Slip(-key.value, "the same difference, taken the other way", "What is subtracted from what?")
 
 
+@rule(
+    "Measuring from the wrong baseline", "The baseline is the level with no coefficient of its own.", rank=250
+)
 def wrong_baseline(key: Key) -> Slips:
     """The coefficient under another baseline: the old one, the last, the largest or the first seen."""
     shape = key.shape
@@ -57,6 +69,9 @@ def wrong_baseline(key: Key) -> Slips:
                 yield slip(moved, pointer)
 
 
+@rule(
+    "Giving a group's own mean for a gap", "A dummy's coefficient is a distance from the baseline.", rank=280
+)
 def level_for_gap(key: Key) -> Slips:
     """A group's own mean or prediction, given for a distance from another group or from a centre."""
     pointer = "That is where one group stands. You need a distance: from where to where?"
@@ -76,6 +91,11 @@ def level_for_gap(key: Key) -> Slips:
                     yield Slip(reading.value, reading.name, pointer)
 
 
+@rule(
+    "Measuring a gap from the average of everyone",
+    "Dummy coding compares a group with the baseline.",
+    rank=290,
+)
 def gap_from_overall_mean(key: Key) -> Slips:
     """A group's distance from the sample mean, or from the mean of the group means, in place of a gap."""
     if (gap := key.gap) and not gap.shape.held:
@@ -85,6 +105,11 @@ def gap_from_overall_mean(key: Key) -> Slips:
             yield Slip(value, f"the mean for {label(key.model, groups, gap.plus)} minus {centre}", pointer)
 
 
+@rule(
+    "Coding the groups 1 and 2",
+    "The intercept sits at code 0, which dummy coding gives the baseline.",
+    rank=320,
+)
 def coded_one_two(key: Key) -> Slips:
     """The intercept with the levels coded 1, 2, ..., where no one has code 0."""
     if not key.shape or not key.is_intercept or not key.asks_coefficient:
@@ -100,6 +125,11 @@ def coded_one_two(key: Key) -> Slips:
             yield Slip(value, f"the intercept if {groups.name} were one column of 1, 2, 3...", pointer)
 
 
+@rule(
+    "Comparing a group with all the rest",
+    "The other groups have their own dummies, so only the baseline is left to compare with.",
+    rank=300,
+)
 def versus_everyone_else(key: Key) -> Slips:
     """A group's mean minus the mean of all other rows. With two groups, that is just the raw gap."""
     if (gap := key.gap) and len(gap.groups) > 2 and not gap.shape.held:
@@ -110,6 +140,11 @@ def versus_everyone_else(key: Key) -> Slips:
         yield Slip(groups.means[gap.plus] - others @ groups.means, equals, pointer)
 
 
+@rule(
+    "Treating labels as quantities",
+    "One column of numbers forces the means onto a line. A factor lets each level have its own.",
+    rank=330,
+)
 def codes_as_quantities(key: Key) -> Slips:
     """A gap, or a count of columns, with a factor's labels read as one column of numbers."""
     pointer = "A factor's labels are not amounts: each level gets a mean of its own."
@@ -121,6 +156,11 @@ def codes_as_quantities(key: Key) -> Slips:
     yield from _recounted(key, lambda _: 1, "with each factor as one column of numbers", pointer)
 
 
+@rule(
+    "Leaving the intercept out of a prediction",
+    "Start at the intercept, and add every term that is switched on.",
+    rank=150,
+)
 def forgot_intercept(key: Key) -> Slips:
     """A prediction less the intercept; for the baseline, 0."""
     weights, model = key.terms_added, key.model
@@ -136,6 +176,11 @@ def forgot_intercept(key: Key) -> Slips:
         yield Slip(key.value - model.estimates[0], "what the terms add, without the intercept", pointer)
 
 
+@rule(
+    "Misreading the gap between two levels that are not the baseline",
+    "Subtract one coefficient from the other, so that the baseline cancels.",
+    rank=140,
+)
 def non_baseline_pair(key: Key) -> Slips:
     """For a gap between two levels that both have coefficients: one of those, or their sum."""
     if not (gap := key.gap) or key.column is not None:
@@ -151,6 +196,11 @@ def non_baseline_pair(key: Key) -> Slips:
     yield Slip(gap.shape.at({gap.groups: plus + minus}).value, f"the sum of the gaps for {names}", pointer)
 
 
+@rule(
+    "Misjudging what a new baseline changes",
+    "The fit stays the same, and every gap is measured afresh from the new baseline.",
+    rank=260,
+)
 def relevel_changes_fit(key: Key) -> Slips:
     """After a new baseline: the old coefficient kept, or just turned round."""
     if not (shape := key.shape) or key.column is None:
@@ -164,12 +214,22 @@ def relevel_changes_fit(key: Key) -> Slips:
                 yield Slip(-kept.value, "the old coefficient with its sign turned", kept.pointer)
 
 
+@rule(
+    "Counting a column for every level",
+    "A full set of dummies adds up to the intercept, so one goes.",
+    rank=310,
+)
 def one_dummy_per_level(key: Key) -> Slips:
     """Columns or degrees of freedom counted with a column for every level: k for k - 1."""
     pointer = "A full set of dummies adds up to a column that is already there."
     yield from _recounted(key, lambda factor: len(factor.levels), "with a column for every level", pointer)
 
 
+@rule(
+    "Misreading a model with no intercept",
+    "It is the same fit, and its coefficients are group means.",
+    rank=90,
+)
 def no_intercept_is_new_model(key: Key) -> Slips:
     """Without an intercept: a gap given for a coefficient that is now a level, or R² measured from zero."""
     model = key.model

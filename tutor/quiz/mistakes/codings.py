@@ -9,12 +9,18 @@ from tutor.engine.numbers import same, show_fraction
 from tutor.engine.readings import Code
 from tutor.engine.shape import Shape, Weights, are_same, average, one_level, origin_of, step
 from tutor.engine.table import Vector
+from tutor.quiz.mistakes.catalogue import rule
 from tutor.quiz.mistakes.key import EFFECT_CODINGS, Key, Slip, Slips, slip
 
 _STATED_AS_WEIGHTS = ("Comparisons", "Codes", "Diff", "Helmert")
 _INVERSES = "Codes and comparison weights are inverses of each other, not the same table."
 
 
+@rule(
+    "Mixing up the sample mean and the mean of group means",
+    "Effect coding counts each group once. Weighted effect coding counts each row once.",
+    rank=60,
+)
 def wrong_centre(key: Key) -> Slips:
     """The sample mean and the mean of the group means, each in the other's place."""
     if not (shape := key.shape):
@@ -28,6 +34,11 @@ def wrong_centre(key: Key) -> Slips:
         yield slip(shape.at(swapped), "Should each group count once here, or each row?")
 
 
+@rule(
+    "Mixing up an effect-coded coefficient and a whole gap",
+    "A deviation is measured from the centre: with two groups, it is half the gap.",
+    rank=70,
+)
 def effect_code_is_full_gap(key: Key) -> Slips:
     """The dummy-coded value for an effect-coded one: with ±1, twice the coefficient. Or the reverse."""
     if not (shape := key.shape):
@@ -57,6 +68,11 @@ def effect_code_is_full_gap(key: Key) -> Slips:
             yield Slip(2 * key.value, "the coefficient with one factor's codes a single unit apart", pointer)
 
 
+@rule(
+    "Misjudging the omitted level's deviation",
+    "The deviations sum to zero; under weighted coding, once each is multiplied by its group's size.",
+    rank=40,
+)
 def omitted_effect(key: Key) -> Slips:
     """For the omitted level: a deviation of 0, the others' sum, or minus that sum if it is weighted."""
     if not (shape := key.shape):
@@ -80,6 +96,11 @@ def omitted_effect(key: Key) -> Slips:
             yield Slip(value, f"what you get if {groups.label(coding.base)}'s deviation is {words}", pointer)
 
 
+@rule(
+    "Giving the omitted level the wrong weighted code",
+    "It is minus the column's own group size over the omitted group's, so the column sums to zero.",
+    rank=50,
+)
 def weight_ratio_inverted(key: Key) -> Slips:
     """The omitted level's weighted effect code with its ratio upside down, or left at -1."""
     if isinstance(key.reading, Code) and key.value < 0:
@@ -93,6 +114,12 @@ def weight_ratio_inverted(key: Key) -> Slips:
             yield Slip(-1, "the code under plain effect coding", pointer)
 
 
+@rule(
+    "Mixing up codes and comparison weights",
+    "Each table is the inverse of the other.",
+    rank=80,
+    roles=("contrast",),
+)
 def codes_are_weights(key: Key) -> Slips:
     """A comparison's weights used as the codes, or the codes as its weights; Helmert's coefficient unscaled.
 

@@ -11,12 +11,18 @@ from tutor.engine.readings import Coefficient, Mean, Partial, Residual, SumOfSqu
 from tutor.engine.shape import Shape
 from tutor.engine.shortcuts import slope_on_raw_column
 from tutor.engine.syntax import Name, unparse
+from tutor.quiz.mistakes.catalogue import rule
 from tutor.quiz.mistakes.key import MOST_VARIANTS, Key, Slip, Slips, blocks_with
 from tutor.quiz.mistakes.wording import label, some
 
 _BIAS = "The raw gap is the adjusted gap plus the part that travels with the control."
 
 
+@rule(
+    "Taking a residual from the wrong place",
+    "It is the observed value minus this model's prediction for that row.",
+    rank=230,
+)
 def residual_from_wrong_place(key: Key) -> Slips:
     """A residual from the sample mean, or the wrong way round; the total sum of squares for the model's."""
     model = key.model
@@ -45,6 +51,7 @@ def residual_from_wrong_place(key: Key) -> Slips:
             yield Slip(model.frame.total_squares, "the sum of squares around the mean of everyone", pointer)
 
 
+@rule("Giving an observed mean for a prediction", "An additive model need not hit any cell's mean.", rank=190)
 def observed_for_fitted(key: Key) -> Slips:
     """A cell's observed mean, for an intercept or prediction in a model that need not hit it."""
     shape, model = key.shape, key.model
@@ -59,6 +66,11 @@ def observed_for_fitted(key: Key) -> Slips:
         yield Slip(Mean(model, at).size_and_mean[1], f"the observed mean for {place}", pointer)
 
 
+@rule(
+    "Mixing up the raw gap and the adjusted one",
+    "With controls, a coefficient compares groups at equal values of them.",
+    rank=180,
+)
 def raw_for_adjusted(key: Key) -> Slips:
     """A gap or slope without its controls: all of them, or each in turn."""
     if not (shape := key.shape) or not shape.moved or not (controls := shape.controls):
@@ -72,6 +84,7 @@ def raw_for_adjusted(key: Key) -> Slips:
         yield Slip(_without(key, shape, control), f"the {noun} with {control.name} left out", pointer)
 
 
+@rule("Taking the controls out of the outcome alone", "They must come out of the predictor too.", rank=200)
 def residualise_y_only(key: Key) -> Slips:
     """The outcome's residuals regressed on the column itself, from which the controls were not removed."""
     model = key.model
@@ -85,6 +98,12 @@ def residualise_y_only(key: Key) -> Slips:
         )
 
 
+@rule(
+    "Adjusting a gap in the wrong direction",
+    "The raw gap is the adjusted gap plus the part that travels with the control.",
+    rank=220,
+    roles=("control",),
+)
 def bias_sign(key: Key) -> Slips:
     """The part that travels with a control, added where it should be taken away, or the other way round.
 
@@ -110,6 +129,11 @@ def bias_sign(key: Key) -> Slips:
             yield Slip(2 * raw - key.value, f"{added} with {some([one.name for one in chosen])}", _BIAS)
 
 
+@rule(
+    "Averaging the gaps of strata with the wrong weights",
+    "Least squares favours strata that are large and evenly split.",
+    rank=210,
+)
 def wrong_stratum_weights(key: Key) -> Slips:
     """The gaps within strata averaged equally, or by size. Least squares weighs each by n₀n₁/n."""
     pointer = "Least squares favours strata that are both large and evenly split."

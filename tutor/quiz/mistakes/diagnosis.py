@@ -1,21 +1,20 @@
-"""The table of known mistakes, the values that they give for a key, and the feedback on a match."""
+"""The values that known mistakes give for a key, and the feedback on a match."""
 
-import inspect
 import math
 import textwrap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tutor.engine.numbers import same
 from tutor.engine.percentages import LogPercent, Points, RelativePercent, Restated, is_proportion
 from tutor.engine.quantity import Quantity
 from tutor.errors import TutorError
+from tutor.quiz.mistakes.catalogue import Rule, rules
 
 if TYPE_CHECKING:
-    from tutor.quiz.mistakes.key import Key, Slips
+    from tutor.quiz.mistakes.key import Key
 
 WIDTH, MOST_LINES = 76, 4
 _VERDICT = "✗ Not yet. "  # shares the first line
@@ -31,78 +30,6 @@ class WrongValue:
     pointer: str
 
 
-@dataclass(frozen=True)
-class Rule:
-    """The function of this name in the module `topic`, which is imported when first needed."""
-
-    name: str
-    topic: str
-    roles: tuple[str, ...] = ()
-
-    @property
-    def function(self) -> "Callable[[Key], Slips]":
-        module = import_module(f"tutor.quiz.mistakes.{self.topic}")
-        function: Callable[[Key], Slips] = getattr(module, self.name.replace("-", "_"))
-        return function
-
-    @property
-    def doc(self) -> str:
-        return inspect.getdoc(self.function) or ""
-
-
-# The most specific first: where two give one value, the earlier names the mistake.
-RULES = {
-    rule.name: rule
-    for rule in (
-        Rule("number-for-unidentified", "inference"),
-        Rule("log-points-as-percent", "percentages"),
-        Rule("points-as-percent", "percentages"),
-        Rule("omitted-effect", "codings"),
-        Rule("weight-ratio-inverted", "codings"),
-        Rule("wrong-centre", "codings"),
-        Rule("effect-code-is-full-gap", "codings"),
-        Rule("codes-are-weights", "codings", roles=("contrast",)),
-        Rule("no-intercept-is-new-model", "baselines"),
-        Rule("three-way-misread", "interactions"),
-        Rule("product-is-total", "interactions"),
-        Rule("single-difference", "interactions", roles=("treated",)),
-        Rule("gap-at-zero", "interactions"),
-        Rule("non-baseline-pair", "baselines"),
-        Rule("forgot-intercept", "baselines"),
-        Rule("term-left-out", "interactions"),
-        Rule("lower-term-is-average", "interactions"),
-        Rule("raw-for-adjusted", "controls"),
-        Rule("observed-for-fitted", "controls"),
-        Rule("residualise-y-only", "controls"),
-        Rule("wrong-stratum-weights", "controls"),
-        Rule("bias-sign", "controls", roles=("control",)),
-        Rule("residual-from-wrong-place", "controls"),
-        Rule("sign-reversed", "baselines"),
-        Rule("wrong-baseline", "baselines"),
-        Rule("relevel-changes-fit", "baselines"),
-        Rule("intercept-is-overall-mean", "baselines"),
-        Rule("level-for-gap", "baselines"),
-        Rule("gap-from-overall-mean", "baselines"),
-        Rule("versus-everyone-else", "baselines"),
-        Rule("one-dummy-per-level", "baselines"),
-        Rule("coded-one-two", "baselines"),
-        Rule("codes-as-quantities", "baselines"),
-        Rule("covariance-ignored", "inference"),
-        Rule("pooled-standard-error", "inference"),
-        Rule("fwl-standard-error", "inference"),
-        Rule("stars-judge-factor", "inference"),
-        Rule("missing-label-mishandled", "inference"),
-    )
-}
-ROLES = tuple(role for rule in RULES.values() for role in rule.roles)
-
-# Mistakes with no number to match, and so no rule. Choice questions name them.
-CONCEPTUAL = {
-    "significant-versus-not": "Two gaps are said to differ because only one of them has p < 0.05.",
-    "adjusted-means-causal": "An adjusted gap in observational data is read as an effect.",
-}
-NAMES = (*RULES, *CONCEPTUAL)
-
 _SCALES = {LogPercent: "as a percentage", Points: "in points", RelativePercent: "as a percentage"}
 
 
@@ -116,10 +43,10 @@ def wrong_values(key: Quantity, roles: Mapping[str, str]) -> tuple[WrongValue, .
     if not key.terms:
         return ()
     if not key.is_identified:
-        return tuple(_apply(RULES["number-for-unidentified"], Key(key, roles)))
+        return tuple(_apply(rules()["number-for-unidentified"], Key(key, roles)))
     seen = Key(restated.quantity if (restated := _as_restated(key)) else key, roles)
-    rules = sorted(RULES.values(), key=lambda rule: roles.keys().isdisjoint(rule.roles))
-    found = [wrong for rule in rules for wrong in _apply(rule, seen)]
+    ranked = sorted(rules().values(), key=lambda rule: roles.keys().isdisjoint(rule.roles))
+    found = [wrong for rule in ranked for wrong in _apply(rule, seen)]
     return (*found, *(_restate(restated, roles) if restated else ()))
 
 
@@ -160,7 +87,7 @@ def _restate(restated: Restated, roles: Mapping[str, str]) -> Iterator[WrongValu
     """A wrong gap, rightly turned into a percentage, is still one mistake."""
     for wrong in wrong_values(restated.gap, roles):
         is_no_gap = wrong.name == "level-for-gap" and not isinstance(restated, Points)
-        if RULES[wrong.name].topic != "percentages" and not is_no_gap:
+        if rules()[wrong.name].topic != "percentages" and not is_no_gap:
             with suppress(TutorError):
                 equals = f"{wrong.equals}, {_SCALES[type(restated)]}"
                 yield replace(wrong, value=restated.restate(wrong.value), equals=equals)

@@ -19,12 +19,18 @@ from tutor.engine.shortcuts import (
     without_level,
 )
 from tutor.engine.syntax import Name
+from tutor.quiz.mistakes.catalogue import rule
 from tutor.quiz.mistakes.key import MOST_VARIANTS, Key, Slip, Slips
 
 _STAR = 0.05
 _LOOK_MISSING = ("None", "NA", "N/A", "null")
 
 
+@rule(
+    "Trusting the short regression's standard error",
+    "It forgets the degrees of freedom that the controls spent.",
+    rank=360,
+)
 def fwl_standard_error(key: Key) -> Slips:
     """The standard error that Frisch-Waugh-Lovell's short regression prints, forgetting the controls."""
     if not isinstance(key.reading, StandardError) or se_kind(key.reading.kind) != CLASSICAL:
@@ -43,6 +49,11 @@ def fwl_standard_error(key: Key) -> Slips:
         yield Slip(se_with_raw_outcome(partialled), equals, "What they explain of the outcome is not noise.")
 
 
+@rule(
+    "Giving the classical standard error for a robust one",
+    "A small, variable group is measured less precisely than pooling suggests.",
+    rank=350,
+)
 def pooled_standard_error(key: Key) -> Slips:
     """The classical standard error, or what follows from it, where a robust or clustered one is asked for."""
     if not isinstance(reading := key.reading, OfEstimate) or (kind := se_kind(reading.kind)) == CLASSICAL:
@@ -57,6 +68,11 @@ def pooled_standard_error(key: Key) -> Slips:
     yield Slip(classical, f"{what} classical standard error", pointer)
 
 
+@rule(
+    "Giving a number that the data does not decide",
+    'Where equally good fits disagree, the answer is "not identified".',
+    rank=10,
+)
 def number_for_unidentified(key: Key) -> Slips:
     """A number for what the data does not decide: 0, R's, or the minimum-norm one that statsmodels prints."""
     if key.quantity.is_identified:
@@ -69,6 +85,11 @@ def number_for_unidentified(key: Key) -> Slips:
     yield Slip(0.0, "a claim that there is nothing there", pointer)
 
 
+@rule(
+    "Mishandling a missing label",
+    "A missing label is not the baseline, and a level called None is not missing.",
+    rank=380,
+)
 def missing_label_mishandled(key: Key) -> Slips:
     """Rows with no label counted as the baseline, or a level called None dropped as missing."""
     model = key.quantity.models[0]
@@ -89,6 +110,11 @@ def missing_label_mishandled(key: Key) -> Slips:
             yield from _if_moved(key, without_level(model, factor, level), equals, pointer)
 
 
+@rule(
+    "Ignoring what two coefficients share",
+    "Both hold the baseline's noise, which cancels in their difference.",
+    rank=340,
+)
 def covariance_ignored(key: Key) -> Slips:
     """The standard error of a sum of coefficients, from their own standard errors alone."""
     if not isinstance(key.reading, StandardError):
@@ -107,6 +133,11 @@ def covariance_ignored(key: Key) -> Slips:
         yield Slip(sum(errors), "the sum of the standard errors", "Standard errors do not add.")
 
 
+@rule(
+    "Judging a factor by its stars",
+    "Test all its columns together: F does not depend on the baseline.",
+    rank=370,
+)
 def stars_judge_factor(key: Key) -> Slips:
     """For the test of a factor: its smallest printed p-value, or the test once starless levels are merged."""
     if not isinstance(key.reading, OfTerm) or not (block := _tested(key.reading)) or len(block.columns) < 2:

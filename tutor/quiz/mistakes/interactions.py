@@ -11,12 +11,18 @@ from tutor.engine.readings import Mean
 from tutor.engine.shape import Shape, Weights, at_value, average, mean_of, one_level, origin_of
 from tutor.engine.syntax import names_in
 from tutor.engine.variables import Measure
+from tutor.quiz.mistakes.catalogue import rule
 from tutor.quiz.mistakes.key import MOST_VARIANTS, Key, Slip, Slips, slip
 from tutor.quiz.mistakes.wording import describe, some
 
 _MOST_TERMS = 8  # those of a cell of three crossed factors
 
 
+@rule(
+    "Reading a lower term as an average gap",
+    "Beside a product term, it is the gap only where the other variable is at its baseline, or 0.",
+    rank=170,
+)
 def lower_term_is_average(key: Key) -> Slips:
     """For a gap or slope that holds in one place: the additive model's, or its average over all places."""
     if not (shape := key.shape) or not shape.moved or not shape.held:
@@ -36,6 +42,7 @@ def lower_term_is_average(key: Key) -> Slips:
         yield Slip(additive.value, f"the {noun} in a model without the product", pointer)
 
 
+@rule("Reading a product term as a whole gap", "It is how much one gap differs from another.", rank=110)
 def product_is_total(key: Key) -> Slips:
     """For a product term: that term plus one lower term, plus both, or the whole cell."""
     if len(ends := _ends(key)) != 2 or not (shape := key.shape):
@@ -49,6 +56,7 @@ def product_is_total(key: Key) -> Slips:
         yield slip(shape.at(tops), pointer)
 
 
+@rule("Leaving out a term", "Add every term that is switched on, the lower ones and their product.", rank=160)
 def term_left_out(key: Key) -> Slips:
     """A prediction, a gap or a group's slope with one of its terms missing, or its highest term alone."""
     weights, model = key.terms_added, key.model
@@ -75,6 +83,11 @@ def term_left_out(key: Key) -> Slips:
         yield Slip(parts[active[-1]], f"the term for {names[active[-1]]} alone", pointer)
 
 
+@rule(
+    "Reading a gap at the wrong value",
+    "Where slopes differ the gap moves, and the printed one is at 0.",
+    rank=130,
+)
 def gap_at_zero(key: Key) -> Slips:
     """Where slopes differ: the gap read at 0, at the mean, or where 0 was before centring."""
     if not (shape := key.shape) or not any(isinstance(one, Groups) for one in shape.moved):
@@ -89,6 +102,12 @@ def gap_at_zero(key: Key) -> Slips:
                 yield Slip(there.value, f"the gap {place}" if place else describe(there), pointer)
 
 
+@rule(
+    "Stopping at one difference",
+    "Subtract the control group's change from the treated group's.",
+    rank=120,
+    roles=("treated",),
+)
 def single_difference(key: Key) -> Slips:
     """For a difference in differences: one group's change alone, or the gap in one period alone.
 
@@ -105,6 +124,7 @@ def single_difference(key: Key) -> Slips:
             yield slip(shape.at({groups: one_level(groups, pair[side])}), pointer)
 
 
+@rule("Misreading a three-way term", "It is the difference between two differences of differences.", rank=100)
 def three_way_misread(key: Key) -> Slips:
     """For a three-way term: a two-way term within one stratum, or the far cell minus the baseline."""
     if len(ends := _ends(key)) != 3 or not (shape := key.shape):

@@ -3,10 +3,12 @@
 from tutor.engine.percentages import LogPercent, Points, RelativePercent, is_proportion
 from tutor.engine.quantity import Quantity
 from tutor.engine.shape import one_level
+from tutor.quiz.mistakes.catalogue import rule
 from tutor.quiz.mistakes.key import Key, Slip, Slips
 from tutor.quiz.mistakes.wording import label
 
 
+@rule("Misreading a gap in logs as a percentage", "The percentage is 100 × (exp(b) - 1).", rank=20)
 def log_points_as_percent(key: Key) -> Slips:
     """For a log outcome's percentage: 100b, 100·exp(b), or the opposite percentage with its sign turned."""
     if isinstance(percent := key.reading, LogPercent):
@@ -21,6 +23,11 @@ def log_points_as_percent(key: Key) -> Slips:
         yield Slip(gap, "the gap in logs", "Undo the log, then make it a percentage.")
 
 
+@rule(
+    "Mixing up percentages and percentage points",
+    "A gap between proportions is in percentage points.",
+    rank=30,
+)
 def points_as_percent(key: Key) -> Slips:
     """For a gap between proportions: the relative change in place of percentage points, or the reverse."""
     reading = key.reading
