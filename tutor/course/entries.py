@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 
-from tutor.course.figure import NOT_IDENTIFIED, TIE, Note, Number
+from tutor.course.figure import NOT_IDENTIFIED, TIE, Note, Number, Tone
 from tutor.engine import readings
 from tutor.engine.frame import Groups
 from tutor.engine.inference import Covariance
@@ -14,6 +14,7 @@ from tutor.engine.quantity import Quantity
 from tutor.engine.table import Value, Vector
 
 MOST_TERMS = 24
+MOST_DEPENDENCES = 4
 _MOST_DECIMALS = 4
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -27,6 +28,12 @@ def symbol(model: Model, column: int) -> str:
 def estimate(model: Model, column: int) -> Number:
     number = Number.of(model.estimates[column], readings.Coefficient(model, model.names[column]), "strong")
     return number if model.is_identified(column) else not_identified(number)
+
+
+def printed(model: Model, column: int, tone: Tone) -> Number:
+    """R's number for a coefficient, identified or not."""
+    number = Number.of(model.estimates[column], readings.Printed(model, model.names[column]), tone)
+    return number.written("NA") if model.solution.omitted[column] else number
 
 
 def not_identified(number: Number) -> Number:
@@ -44,15 +51,11 @@ def in_full(number: Number) -> Number:
     return number.written(spell(short)) if abs(short) < 1e4 and not total([short, -number.value]) else number
 
 
-def where(groups: Groups, group: int) -> dict[str, Value]:
-    return {**groups.where(group)}
-
-
 def group_mean(model: Model, groups: Groups, group: int) -> Number:
-    return Number.of(groups.means[group], readings.Mean(model, where(groups, group)))
+    return Number.of(groups.means[group], readings.Mean(model, groups.where(group)))
 
 
-def prediction(model: Model, at: dict[str, Value], row: Vector) -> Number:
+def prediction(model: Model, at: Mapping[str, Value], row: Vector) -> Number:
     """`row` is the design's row at that point."""
     number = Number.of(total(row * model.estimates), readings.Prediction(model, at))
     return number if model.solution.identifies(row) else not_identified(number)
@@ -134,11 +137,15 @@ def muted(*pieces: str | Number) -> Note:
     return Note.of(*pieces, tone="muted")
 
 
-def dependences(model: Model, most: int = 4) -> list[Note]:
+def dependences(model: Model, most: int = MOST_DEPENDENCES) -> list[Note]:
     equations = model.dependencies
     notes = [Note.of(f"Dependence: {one}", tone="caution", explains=True) for one in equations[:most]]
     return notes + [replace(note, explains=True) for note in left_out(most, len(equations), "dependences")]
 
 
 def left_out(shown: int, in_all: int, plural: str) -> list[Note]:
-    return [Note.of(f"The first {shown} of {in_all:,} {plural}.", tone="muted")] if in_all > shown else []
+    return [muted(f"The first {shown} of {in_all:,} {plural}.")] if in_all > shown else []
+
+
+def beyond_axis(count: float, plural: str = "rows") -> list[Note]:
+    return [muted(f"{int(count):,} far-out {plural} lie beyond the axis.")] if count else []

@@ -33,6 +33,11 @@ class Part:
 class Figure(Part):
     """Something that `render.figures.draw` can draw."""
 
+    @property
+    def kind(self) -> str:
+        """The name of its module. A plot is drawn by the namesakes in `render.plots` and `export.plots`."""
+        return type(self).__module__.rpartition(".")[2]
+
 
 @dataclass(frozen=True, eq=False)
 class Number(Part):
@@ -121,6 +126,10 @@ class Grid(Figure):
     is_matrix: bool = False
     explains_mark: bool = True  # the one on changed numbers, with a line below
 
+    @property
+    def has_legend(self) -> bool:
+        return self.explains_mark and any(is_changed(cell) for row in self.rows for cell in row)
+
     def concealing(self, key: Quantity | None) -> Self:
         kept = [index for index, column in enumerate(self.columns) if column.holds != "prose"]
         rows = tuple(tuple(row[index] for index in kept) for row in self.rows)
@@ -140,6 +149,10 @@ class Beside(Figure):
     """Figures side by side, as many to a row as fit."""
 
     figures: tuple[Figure, ...]
+
+
+def is_changed(cell: Cell) -> bool:
+    return isinstance(cell, Number) and cell.changed
 
 
 def noted(figure: Figure, *notes: Note) -> Figure:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from tutor.course.figure import Note
 from tutor.engine.model import Model
+from tutor.engine.numbers import listed
 
 MOVES = {
     "baseline": "choose another baseline",
@@ -36,7 +37,7 @@ def invite(model: Model, offers: tuple[str, ...]) -> Invitation:
     moves = [MOVES[name] for name in offers if name in MOVES]
     sentences = [GAMES[name] for name in offers if name in GAMES]
     if moves or not offers:
-        *first, last = moves or ["change one thing about this model"]
-        sentences.append(f"{', '.join(first)}{' or ' * bool(first)}{last}, and watch what moves")
+        change = listed(moves, "or") or "change one thing about this model"
+        sentences.append(f"{change}, and watch what moves")
     text = " Or ".join(f"{sentence}." for sentence in sentences)
     return Invitation((text[0].upper() + text[1:],), model=model, offers=offers)

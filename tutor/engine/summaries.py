@@ -11,6 +11,7 @@ import numpy as np
 from tutor.engine.cells import sort_into_groups
 from tutor.engine.frame import Frame, Groups
 from tutor.engine.fwl import Partialled
+from tutor.engine.numbers import round_step
 from tutor.engine.table import Indices, Vector
 from tutor.engine.variables import Factor, Measure
 
@@ -46,6 +47,9 @@ class Tally:
     values: Vector
     counts: Vector
 
+    def count_outside(self, low: float, high: float) -> float:
+        return float(self.counts[(self.values < low) | (self.values > high)].sum())
+
 
 @dataclass(frozen=True)
 class Extent:
@@ -71,6 +75,29 @@ def tally(values: Vector, extent: Extent | None = None) -> Tally:
     counts = np.bincount(bins).astype(float)
     used = counts > 0
     return Tally(low + np.bincount(bins, values - low)[used] / counts[used], counts[used])
+
+
+def binned(
+    pile: Tally, ends: tuple[float, float], most: int, keeps_whole: bool
+) -> tuple[Vector, Vector, float]:
+    """The centres, counts and width of at most so many bins. Round centres put whole numbers mid-bin.
+
+    With `keeps_whole`, whole numbers get no bins narrower than 1.
+    """
+    (low, high), values = ends, pile.values
+    step = round_step((high - low) / (most - 1) or abs(low) / 10 or 1)
+    if keeps_whole and high - low >= 1 and step < 1 and len(values) and (values % 1 == 0).all():
+        step = 1.0
+    first, last = map(int, _bin_of(np.array([low, high]) / step))
+    bins = _bin_of(values / step) - first
+    inside = (bins >= 0) & (bins <= last - first)
+    counts = np.bincount(bins[inside].astype(np.intp), pile.counts[inside], last - first + 1)
+    return (first + np.arange(last - first + 1.0)) * step, counts.astype(float), step
+
+
+def _bin_of(steps: Vector) -> Vector:
+    """Halves go away from zero, so that a symmetric pile stays symmetric."""
+    return np.asarray(np.trunc(steps + np.copysign(0.5001, steps)))
 
 
 @_per_frame

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from tutor.engine.numbers import counted
 from tutor.errors import TutorError, printable
 from tutor.instructor.gradebook import gradebook
 from tutor.instructor.saving import check_ours, save
@@ -43,7 +44,7 @@ def hand_in(path: Path, name: str, store: Store) -> str:
     save(path, msgspec.json.encode(fields) + b"\n")
     (student,) = gradebook([work]).students
     count = len(work.attempts)
-    held = f"{count:,} attempt{'s' * (count != 1)}, {student.earned} of {student.possible} points"
+    held = f"{counted(count, 'attempt')}, {student.earned} of {student.possible} points"
     return printable(f"Wrote {path} for {name}: {held if count else 'no attempts yet'}.")
 
 

@@ -15,6 +15,7 @@ from tutor.render.lines import Line, Space, on_the_point, widest, width_of, wrap
 from tutor.render.scale import Scale
 
 WIDEST_PLOT = 132
+MOST_DESCRIBED = 12
 DIGIT_KEY = "A digit counts rows at the same spot."
 _WIDEST_NAME = 18
 
@@ -102,13 +103,21 @@ class Canvas:
                 self.put(x, y, "┬", styles.MUTED)
                 self.write(start, y + 1, [Segment(text, styles.MUTED)])
 
+    def name_row(
+        self, corner: int, y: int, name: str, style: Style | None = None, is_selected: bool = False
+    ) -> None:
+        """A name that ends just left of the column `corner`."""
+        if is_selected:
+            name, style = self.space.pick("▶ ", "> ") + name, styles.STRONG + style
+        self.write(corner - 1 - cell_len(name), y, [Segment(name, style)])
+
     def y_axis(self, scale: Scale, corner: int, title: str) -> None:
         """A ruler down the column `corner`, under its title."""
         self.write(0, 0, self.space.styled(self.space.cut(title, self.width), styles.MUTED))
         self.down(corner, scale.last, scale.first, "│", styles.MUTED)
         for y, text in scale.ticks:
             self.put(corner, y, "┤", styles.MUTED)
-            self.write(corner - 1 - len(text), y, [Segment(text, styles.MUTED)])
+            self.name_row(corner, y, text, styles.MUTED)
 
     def side_table(self, columns: Mapping[str, list[Line]]) -> None:
         """Columns of numbers against the right edge, with their headings on the top row."""
@@ -158,3 +167,9 @@ def dot(count: int, mark: str = "●") -> str:
 
 def group_style(index: int) -> Style:
     return styles.GROUPS[index % len(styles.GROUPS)]
+
+
+def recited(clauses: Sequence[str]) -> str:
+    """The first few, for a plot's description."""
+    more = [f"and {len(clauses) - MOST_DESCRIBED} more"] if len(clauses) > MOST_DESCRIBED else []
+    return "; ".join([*clauses[:MOST_DESCRIBED], *more])

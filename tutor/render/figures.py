@@ -86,8 +86,10 @@ def _lines(figure: Figure, space: Space) -> list[Line]:
 
 
 def _stacked(blocks: list[list[Line]], spaced: bool) -> list[Line]:
-    between: list[Line] = [[]] * spaced
-    return [line for block in blocks if block for line in between + block][spaced:]
+    lines: list[Line] = []
+    for block in filter(None, blocks):
+        lines += [[], *block] if spaced and lines else block
+    return lines
 
 
 def _flowed(blocks: list[list[Line]], width: int) -> list[Line]:
@@ -101,6 +103,5 @@ def _flowed(blocks: list[list[Line]], width: int) -> list[Line]:
 
 
 def _kind_of(plot: Figure) -> _PlotKind:
-    """The namesake of the plot's own module, imported only now that it is needed."""
-    name = type(plot).__module__.rpartition(".")[2]
-    return cast(_PlotKind, import_module(f"tutor.render.plots.{name}"))
+    """Imported only now that it is needed."""
+    return cast(_PlotKind, import_module(f"tutor.render.plots.{plot.kind}"))

@@ -13,7 +13,7 @@ from tutor.engine.codings import SCHEMES
 from tutor.engine.frame import Groups
 from tutor.engine.inference import CLASSICAL, CLUSTER, Covariance, FTest, TTest
 from tutor.engine.model import Model
-from tutor.engine.numbers import listed, show, show_p, total
+from tutor.engine.numbers import counted, listed, show, show_p, total
 
 MOST_CELLS = 24
 MOST_SIZES = 12
@@ -51,7 +51,7 @@ def _sections(analysis: Analysis) -> Iterator[Figure]:
 
 
 def _rows_used(model: Model) -> Note:
-    used = f"{model.n:,} row{'s' * (model.n != 1)}"
+    used = counted(model.n, "row")
     if not model.dropped:
         return Note.of(f"{used}, none dropped.")
     costs = ", ".join(tied(f"{name} {count:,}") for name, count in model.frame.missing.items())

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from rich.segment import Segment
 
-from tutor.course.figure import Cell, Column, Grid, Number
+from tutor.course.figure import Cell, Column, Grid, is_changed
 from tutor.render import styles
 from tutor.render.lines import Line, Space, gap, on_the_point, padded, side_by_side, widest, wrapped
 
@@ -71,7 +71,7 @@ def draw(grid: Grid, space: Space) -> list[Line]:
     lines = _folded(first) if prose is None else _with_prose(first, prose)
     for sheet in others:
         lines += [[], *_folded(sheet)]
-    if grid.explains_mark and any(_is_changed(cell) for row in grid.rows for cell in row):
+    if grid.has_legend:
         lines.append([Segment(f"{_mark(space)} changed", styles.MUTED)])
     # A bare matrix has its title over its bracket.
     indent = 0 if first.headings else sum(strip.width + first.between for strip in first.strips[: grid.stub])
@@ -110,15 +110,11 @@ def _strip(column: Column, cells: Sequence[Cell], aligned: int, space: Space, is
     heading = [[Segment(space.cut(part, longest), styles.MUTED)] for part in parts if part]
     width = widest([*heading, *lines])
     heading, lines = ([padded(line, width, is_numeric) for line in part] for part in (heading, lines))
-    if not any(map(_is_changed, cells)):
+    if not any(map(is_changed, cells)):
         return _Strip(heading, lines, width)
     mark = Segment(f" {_mark(space)}", styles.CHANGED)
-    lines = [[*line, mark if _is_changed(cell) else gap(2)] for line, cell in zip(lines, cells, strict=True)]
+    lines = [[*line, mark if is_changed(cell) else gap(2)] for line, cell in zip(lines, cells, strict=True)]
     return _Strip([[*line, gap(2)] for line in heading], lines, width + 2)
-
-
-def _is_changed(cell: Cell) -> bool:
-    return isinstance(cell, Number) and cell.changed
 
 
 def _mark(space: Space) -> str:

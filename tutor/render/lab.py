@@ -6,6 +6,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from tutor.course.figure import Figure
+from tutor.engine.numbers import counted
 from tutor.engine.syntax import unparse
 from tutor.lab.change import Verdict
 from tutor.lab.state import Lab
@@ -19,7 +20,7 @@ _VERDICTS = {True: styles.GOOD, False: styles.CAUTION, None: styles.MUTED}
 def size(lab: Lab) -> str:
     model = lab.model
     dropped = f" ({model.dropped:,} dropped)" if model.dropped else ""
-    return f"{model.n:,} row{'s' * (model.n != 1)}{dropped}"
+    return f"{counted(model.n, 'row')}{dropped}"
 
 
 def formula(lab: Lab) -> Text:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TypeAlias
 
@@ -32,9 +32,6 @@ _WORD_OR_SPACE = re.compile(r" +|[^ ]+")
 class Space:
     width: int
     is_ascii: bool = False
-
-    def narrowed(self, width: int) -> "Space":
-        return replace(self, width=width)
 
     def pick(self, symbol: str, fallback: str) -> str:
         return fallback if self.is_ascii else symbol

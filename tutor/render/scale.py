@@ -71,8 +71,7 @@ class Scale:
 
     @property
     def ticks(self) -> list[tuple[int, str]]:
-        counts = range(math.ceil(self.low / self.step - 1e-4), math.floor(self.high / self.step + 1e-4) + 1)
-        return [(self(count * self.step), tick_text(count * self.step, self.step)) for count in counts]
+        return [(self(value), text) for value, text in ticks_between(self.low, self.high, self.step)]
 
     @property
     def _cell(self) -> float:
@@ -90,6 +89,12 @@ def ends_of(values: Iterable[float]) -> tuple[float, float]:
     return low - margin, high + margin
 
 
+def ticks_between(low: float, high: float, step: float) -> list[tuple[float, str]]:
+    """The multiples of `step`, and how each is written."""
+    counts = range(math.ceil(low / step - 1e-4), math.floor(high / step + 1e-4) + 1)
+    return [(count * step, _tick_text(count * step, step)) for count in counts]
+
+
 def _unit(low: float, high: float, step: float, span: int) -> float:
     """The least that one cell can stand for, if it divides the step and the range is to fit."""
     units = (step / cells for cells in range(math.ceil(step * (span + 1) / (high - low)), 0, -1))
@@ -100,7 +105,7 @@ def _nearest(cells: float) -> int:
     return math.floor(cells + _HALF)
 
 
-def tick_text(value: float, step: float) -> str:
+def _tick_text(value: float, step: float) -> str:
     if 1e-4 <= step < 1e6:
         return show(value, decimals_for(step * 1.001, 1))
     digits = 1 + math.floor(math.log10(abs(value) / step + 0.5)) if value else 0

@@ -21,7 +21,6 @@ CAUTION = Style(color="yellow", bold=True)
 
 CODE = Style(color="green")
 MATHS = Style(color="cyan")
-VALUE = Style(bold=True)
 CHANGED = Style(color="magenta", bold=True)
 
 # Red and green come last, since they also mean wrong and right, and many people cannot tell them apart.

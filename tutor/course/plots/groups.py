@@ -15,6 +15,7 @@ from tutor.engine.table import Vector, zeroed
 
 MOST_GROUPS = 60
 MOST_LISTED = 8
+MOST_DOTS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,9 @@ class Reference(Part):
     label: Note
     meaning: Note
 
+    def __str__(self) -> str:
+        return f"{self.label}, the {self.meaning}" if str(self.meaning) else str(self.label)
+
 
 @dataclass(frozen=True, eq=False)
 class GroupPlot(Figure):
@@ -57,6 +61,18 @@ class GroupPlot(Figure):
     groups: tuple[Group, ...]
     reference: Reference | None
     notes: tuple[Note, ...]
+
+    @property
+    def marked_values(self) -> list[float]:
+        """The centres, the starts of the arrows, and the intercept."""
+        starts = [g.arrow.start for g in self.groups if g.arrow and g.arrow.start is not None]
+        reference = [self.reference.value] if self.reference else []
+        return [*(group.centre.value for group in self.groups), *starts, *reference]
+
+    @property
+    def has_few_rows(self) -> bool:
+        """Whether each row can have a dot of its own."""
+        return all(group.tally.counts.sum() <= MOST_DOTS for group in self.groups)
 
 
 def group_plot(model: Model) -> GroupPlot:
@@ -81,7 +97,7 @@ def group_plot(model: Model) -> GroupPlot:
     centres = [
         entries.group_mean(model, groups, group)
         if is_mean
-        else Number.of(fitted[group], readings.Prediction(model, entries.where(groups, group)))
+        else Number.of(fitted[group], readings.Prediction(model, groups.where(group)))
         for group in range(count)
     ]
     tallies = group_tallies(model.frame, model.factors, MOST_GROUPS)
@@ -140,7 +156,7 @@ def _arrow(
 def _implied(model: Model, arrows: dict[int, Arrow]) -> dict[int, Arrow]:
     """Under effect coding the omitted level is reached by all the coefficients together."""
     (group,) = set(range(len(model.groups))) - arrows.keys()
-    row = model.design_row(entries.where(model.groups, group))
+    row = model.design_row(model.groups.where(group))
     if not row[1:].any() or any(arrow.origin != "b₀" for arrow in arrows.values()):
         return {}
     terms = [(float(row[column]), entries.symbol(model, column)) for column in range(1, len(row))]

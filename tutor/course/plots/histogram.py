@@ -10,8 +10,10 @@ from tutor.course.figure import Figure, Note, Number
 from tutor.engine import readings
 from tutor.engine.model import Model
 from tutor.engine.relabelling import every_gap
-from tutor.engine.summaries import Tally, count_as_far, extent_of, group_tallies, tally
+from tutor.engine.summaries import Tally, binned, count_as_far, extent_of, group_tallies, tally
 from tutor.engine.table import Vector
+
+MOST_BINS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,10 @@ class Histogram(Figure):
     mark_name: str
     has_tails: bool = False
     notes: tuple[Note, ...] = ()
+
+    def bins(self, most: int = MOST_BINS) -> tuple[Vector, Vector, float]:
+        """Their centres, counts and width."""
+        return binned(self.tally, self.ends, min(most, MOST_BINS), keeps_whole=not self.has_tails)
 
 
 def outcome_histogram(model: Model) -> Histogram:
@@ -48,9 +54,8 @@ def chance_histogram(
     as_far = Note.of(
         count, tied(f" of {len(pile):,}"), f" {plural} are at least as far from 0 as ", observed, "."
     )
-    return Histogram(
-        title, plural, tally(pile), (-reach, reach), observed, "observed", True, (as_far,) * bool(len(pile))
-    )
+    notes = (as_far,) if len(pile) else ()
+    return Histogram(title, plural, tally(pile), (-reach, reach), observed, "observed", True, notes)
 
 
 def every_shuffle(model: Model) -> Histogram:

@@ -14,6 +14,7 @@ from tutor.engine.variables import Factor
 MOST_LINES = 5
 MOST_STOPS = 12
 MOST_GUESSES = 4
+MOST_VALUES_WRITTEN = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,19 @@ class InteractionPlot(Figure):
     factor: str
     levels: tuple[str, ...]
     series: tuple[Series, ...]
+
+    @property
+    def stops(self) -> list[Stop]:
+        return [stop for series in self.series for stop in series.stops]
+
+    @property
+    def marked_values(self) -> list[float]:
+        return [one.value for stop in self.stops for one in (stop.fitted, stop.mean, stop.guess) if one]
+
+    @property
+    def has_few_stops(self) -> bool:
+        """Whether each can have its value written beside it."""
+        return len(self.stops) <= MOST_VALUES_WRITTEN
 
 
 def _roles(model: Model) -> tuple[Factor, Factor]:

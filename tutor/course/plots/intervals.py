@@ -24,11 +24,16 @@ class IntervalPlot(Figure):
     intervals: tuple[Interval, ...]
     notes: tuple[Note, ...]
 
+    @property
+    def marked_values(self) -> list[float]:
+        return [0, *(end.value for interval in self.intervals for end in interval.ends or ())]
+
 
 def interval_plot(model: Model, kind: str) -> IntervalPlot:
     spread = covariance(model, kind)
     # The intercept is a level, not a difference, and would squeeze the others into a corner.
-    columns = range(model.formula.intercept and len(model.names) > 1, len(model.names))
+    first = 1 if model.formula.intercept and len(model.names) > 1 else 0
+    columns = range(first, len(model.names))
     intervals = tuple(
         Interval(
             model.names[column],

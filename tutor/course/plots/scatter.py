@@ -1,5 +1,6 @@
 """Points on two axes, with fitted lines: of the data, or of what the controls leave of them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ from tutor.engine.table import Indices, Matrix, Value, Vector
 from tutor.engine.variables import Measure
 
 MOST_LINES = 12
+MOST_BOLD_POINTS = 40  # more than this are drawn faintly, so that the lines show through
 MOST_TOLD_APART = 6  # past this many lines, there is no room for a mark and a number for each
 
 
@@ -41,6 +43,17 @@ class ScatterPlot(Figure):
     traces: tuple[Trace, ...]
     rest: Matrix
     notes: tuple[Note, ...]
+
+    @property
+    def coordinates(self) -> tuple[Vector, Vector]:
+        """The x and the y of all that is drawn."""
+        xs = [values for one in self.traces for values in (one.x, one.line_x)]
+        ys = [values for one in self.traces for values in (one.y, one.line_y)]
+        return np.concatenate([self.rest[:, 0], *xs]), np.concatenate([self.rest[:, 1], *ys])
+
+    @property
+    def is_dense(self) -> bool:
+        return len(self.rest) + sum(len(trace.x) for trace in self.traces) > MOST_BOLD_POINTS
 
 
 def scatter_plot(model: Model) -> ScatterPlot:
@@ -69,7 +82,7 @@ def scatter_plot(model: Model) -> ScatterPlot:
             label = Note.of("slope ", entries.combined(model, slopes[group])) if is_straight else Note(())
         known = [model.solution.identifies(row) for row in design]
         line_x = along.values[rows][known]
-        ends = _ends(model, entries.where(groups, group), along, line_x, design[known])
+        ends = _ends(model, groups.where(group), along, line_x, design[known])
         name = groups.label(group) if model.factors else ""
         traces.append(Trace(name, x[is_own], y[is_own], line_x, design[known] @ model.estimates, label, ends))
 
@@ -96,7 +109,7 @@ def _row_at(model: Model, points: Points, along: Measure, value: float) -> Vecto
     return np.asarray(model.design.rows({**first, along: np.array([float(value)])}, 1)[0])
 
 
-def _ends(model: Model, at: dict[str, Value], along: Measure, xs: Vector, design: Matrix) -> Note:
+def _ends(model: Model, at: Mapping[str, Value], along: Measure, xs: Vector, design: Matrix) -> Note:
     pieces: list[str | Number] = []
     for word, end in (("from ", 0), (" to ", -1))[: len(xs)]:
         fitted = entries.prediction(model, {**at, along.name: float(xs[end])}, design[end])

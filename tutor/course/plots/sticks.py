@@ -35,6 +35,10 @@ class StickPlot(Figure):
     notes: tuple[Note, ...]
     selected: int | None = None
 
+    @property
+    def marked_values(self) -> list[float]:
+        return [value for stick in self.sticks for value in (stick.outcome, stick.prediction.value)]
+
 
 def residual_sticks(model: Model) -> StickPlot:
     chosen = rows_by_group(model.frame, model.factors, MOST_STICKS)

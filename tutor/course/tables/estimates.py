@@ -11,11 +11,10 @@ from tutor.engine.changes import same_data, same_fit
 from tutor.engine.inference import Covariance, covariance, term_test
 from tutor.engine.meaning import meaning
 from tutor.engine.model import Model
-from tutor.engine.numbers import listed, same, show
+from tutor.engine.numbers import listed, same, show, show_p
 
 MOST_COEFFICIENTS = 60
 MOST_MODELS = 8
-SMALLEST_P = 0.001
 
 
 def coefficients(model: Model, se: str | None, most: int = MOST_COEFFICIENTS) -> Figure:
@@ -27,8 +26,7 @@ def coefficients(model: Model, se: str | None, most: int = MOST_COEFFICIENTS) ->
         row: list[Cell] = [Note.of(entries.symbol(model, column), tone="accent"), name]
         row.append(entries.estimate(model, column))
         if is_singular:
-            printed = Number.of(model.estimates[column], readings.Printed(model, name), "muted")
-            row.append(printed.written("NA") if model.solution.omitted[column] else printed)
+            row.append(entries.printed(model, column, "muted"))
         if spread:
             row += _tests(spread, column)
         body.append((*row, meaning(model, column).removeprefix(f"{NOT_IDENTIFIED}: ")))
@@ -52,7 +50,7 @@ def _tests(spread: Covariance, column: int) -> list[Cell]:
 
 
 def _as_p(number: Number) -> Number:
-    return number.written(f"<{SMALLEST_P}" if number.value < SMALLEST_P / 2 else show(number.value, 3))
+    return number.written(show_p(number.value))
 
 
 def equation(model: Model) -> Figure:

@@ -17,26 +17,16 @@ from tutor.engine.table import Value
 def some_coefficients(model: Model, names: Sequence[str]) -> Figure:
     columns = sorted({model.design.find(name) for name in names})
     is_decided = all(map(model.is_identified, columns))
-    body = tuple(
-        (
-            model.names[column],
-            _to_work_from(entries.estimate(model, column), decimals_to_predict(model, column))
-            if is_decided
-            else _printed(model, column),
-        )
-        for column in columns
+    body = []
+    for column in columns:
+        number = entries.estimate(model, column) if is_decided else entries.printed(model, column, "strong")
+        if not model.solution.omitted[column]:
+            number = _to_work_from(number, decimals_to_predict(model, column))
+        body.append((model.names[column], number))
+    grid = Grid(
+        (Column("coefficient", "names"), Column("estimate" if is_decided else "R prints")), tuple(body)
     )
-    grid = Grid((Column("coefficient", "names"), Column("estimate" if is_decided else "R prints")), body)
     return noted(grid, *_part_of(len(columns), len(model.names), "coefficients"))
-
-
-def _printed(model: Model, column: int) -> Number:
-    number = Number.of(model.estimates[column], readings.Printed(model, model.names[column]), "strong")
-    return (
-        number.written("NA")
-        if model.solution.omitted[column]
-        else _to_work_from(number, decimals_to_predict(model, column))
-    )
 
 
 def some_cells(model: Model, levels: Mapping[str, Sequence[Value]]) -> Figure:
@@ -46,11 +36,10 @@ def some_cells(model: Model, levels: Mapping[str, Sequence[Value]]) -> Figure:
         factor = model.factor(name)
         kept[factor] = sorted(set(map(factor.find, chosen)))
     groups, decimals = model.groups, decimals_on_scale(model)
-    found = {tuple(cell): group for group, cell in enumerate(groups.levels.tolist())}
     body: list[tuple[Cell, ...]] = []
     for cell in islice(product(*kept.values()), MOST_CELLS):
         at: dict[str, Value] = {f.name: f.levels[level] for f, level in zip(kept, cell, strict=True)}
-        group = found.get(cell)
+        group = groups.find(cell)
         size = Number.of(0 if group is None else groups.sizes[group], readings.Count(model, at))
         mean = None if group is None else _to_work_from(entries.group_mean(model, groups, group), decimals)
         body.append((*map(str, at.values()), size, mean or muted("empty")))

@@ -1,6 +1,6 @@
 """The design matrix, a factor's codes, and the algebra of least squares."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -49,7 +49,7 @@ def design(model: Model) -> Figure:
         stub = [ROW, *map(variable_column, factors)]
         numbers = model.frame.row_numbers
         for row, values in zip(shown, model.design_rows(slice(len(shown))), strict=True):
-            at: dict[str, Value] = {f.name: f.levels[f.codes[row]] for f in model.factors}
+            at = {f.name: f.levels[f.codes[row]] for f in model.factors}
             labels = (variable_cell(factor, row) for factor in factors)
             body.append((entries.muted(str(numbers[row])), *labels, *_design_row(model, values, at)))
     else:
@@ -59,10 +59,10 @@ def design(model: Model) -> Figure:
         for group, values in zip(
             shown, model.design.rows(groups.points(len(shown)), len(shown)), strict=True
         ):
-            at = entries.where(groups, group)
+            at = groups.where(group)
             size = Number.of(groups.sizes[group], readings.Count(model, at), "muted")
             count = replace(size, text=f"{size} ×", blank="? ×")
-            body.append((*(str(at[f.name]) for f in factors), count, *_design_row(model, values, at)))
+            body.append((*(at[f.name] for f in factors), count, *_design_row(model, values, at)))
     return noted(
         Grid(
             (*stub, *_columns(model.design.column_parts[:MOST_COLUMNS])),
@@ -76,7 +76,7 @@ def design(model: Model) -> Figure:
     )
 
 
-def _design_row(model: Model, values: Vector, at: dict[str, Value]) -> list[Number]:
+def _design_row(model: Model, values: Vector, at: Mapping[str, Value]) -> list[Number]:
     row = []
     for column, value in enumerate(values[:MOST_COLUMNS]):
         block = model.design.block_of(column)

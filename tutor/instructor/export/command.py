@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tutor.course.catalog import Course, Entry
 from tutor.course.lesson import Lesson, load_lesson
+from tutor.engine.numbers import counted
 from tutor.errors import TutorError, printable
 from tutor.instructor.export.markup import GENERATOR
 from tutor.instructor.export.moodle import moodle_files, moodle_losses
@@ -60,7 +61,7 @@ def export_course(
         _check_replaceable(path)
     for path, text in files.items():
         save(path, text)
-    written = [f"Wrote {len(files):,} file{'s' * (len(files) != 1)} in {out}, with --seed {seed}:"]
+    written = [f"Wrote {counted(len(files), 'file')} in {out}, with --seed {seed}:"]
     written += [f"  {path.name}" for path in list(files)[:_MOST_LISTED]]
     if len(files) > _MOST_LISTED:
         written.append("  ...")

@@ -9,7 +9,8 @@ from typing import Self
 from tutor.course.figure import Note
 from tutor.engine.numbers import round_step
 from tutor.instructor.export.markup import Markup, tag
-from tutor.render.scale import ends_of, tick_text
+from tutor.render.lines import Space
+from tutor.render.scale import ends_of, ticks_between
 
 WIDTH = 640
 LINE = 16  # the height of a line of text
@@ -55,8 +56,7 @@ class Axis:
         [(30.0, '20'), (80.0, '25'), (130.0, '30')]
         """
         step = round_step((self.high - self.low) * apart / abs(self.last - self.first))
-        counts = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        return [(round(self(count * step), 2), tick_text(count * step, step)) for count in counts]
+        return [(round(self(value), 2), text) for value, text in ticks_between(self.low, self.high, step)]
 
 
 @dataclass
@@ -159,8 +159,7 @@ def text_width(*texts: object) -> float:
 
 
 def short(name: str, most: int = _LONGEST_NAME) -> str:
-    """Cut in the middle, since names often differ only at their ends."""
-    return name if len(name) <= most else f"{name[: most // 2]}…{name[len(name) - (most - 1) // 2 :]}"
+    return Space(most).cut(name, most)
 
 
 def spread(heights: Sequence[float], apart: float, lowest: float) -> list[float]:

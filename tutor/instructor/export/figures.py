@@ -39,8 +39,7 @@ def _figure(figure: Figure, medium: Medium) -> Markup:
             return joined(_stacked(figures, medium))
         case Beside(figures):
             return beside([_figure(one, medium) for one in figures])
-    name = type(figure).__module__.rpartition(".")[2]
-    drawing: Drawing = import_module(f"tutor.instructor.export.plots.{name}").draw(figure)
+    drawing: Drawing = import_module(f"tutor.instructor.export.plots.{figure.kind}").draw(figure)
     description = describe(figure)
     return joined(medium.picture(drawing.svg(description), description), _stacked(drawing.notes, medium))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from tutor.course.figure import Cell, Grid, Note, Number, Tone
+from tutor.course.figure import Cell, Grid, Note, Tone, is_changed
 from tutor.instructor.export.markup import Markup, joined, tag
 from tutor.instructor.export.medium import Medium
 
@@ -58,8 +58,7 @@ def grid(figure: Grid, medium: Medium) -> Markup:
         for part in _continued(figure)
         for edges in pairwise(_fold_edges(part))
     ]
-    has_mark = figure.explains_mark and any(_is_changed(cell) for row in figure.rows for cell in row)
-    legend = tag("div", _toned(joined(f"{_CHANGED} changed"), "muted")) if has_mark else None
+    legend = tag("div", _toned(joined(f"{_CHANGED} changed"), "muted")) if figure.has_legend else None
     title = tag("div", _toned(medium.text(figure.title), "strong"), style=CELL) if figure.title else None
     return joined(title, beside(tables) if tables[1:] else tables, legend)
 
@@ -132,14 +131,14 @@ def _column(figure: Grid, index: int, shown: range, medium: Medium) -> Iterator[
     aligned = cells if figure.sums else cells[:body]
     tails = [_tail(cell) for cell in aligned] if holds == "numbers" else []
     longest = 0 if any("/" in str(cell) for cell in aligned) else max(filter(None, tails), default=0)
-    has_marks = any(map(_is_changed, cells))
+    has_marks = any(map(is_changed, cells))
     for at in shown:
         styles = [CELL, f"text-align:{_side(figure, index)}", "white-space:nowrap" * (holds != "prose")]
         if at < len(tails) and (tail := tails[at]) is not None and tail < longest:
             styles.append(f"padding-right:calc(0.55em + {longest - tail:g}ch)")
         if at == body:
             styles.append(f"border-top:{_RULE}")
-        mark = tag("span", _CHANGED * _is_changed(cells[at]), style="display:inline-block;width:1em")
+        mark = tag("span", _CHANGED * is_changed(cells[at]), style="display:inline-block;width:1em")
         yield tag(
             "td", styled(cells[at], medium), mark if has_marks else None, style=";".join(filter(None, styles))
         )
@@ -148,8 +147,6 @@ def _column(figure: Grid, index: int, shown: range, medium: Medium) -> Iterator[
 def _tail(cell: Cell) -> float | None:
     """The width, in digits, of a number's point and decimals."""
     found = _DECIMAL.fullmatch(str(cell))
-    return None if not found else len(found[1]) - 0.5 if found[1] else 0
-
-
-def _is_changed(cell: Cell) -> bool:
-    return isinstance(cell, Number) and cell.changed
+    if not found:
+        return None
+    return len(found[1]) - 0.5 if found[1] else 0

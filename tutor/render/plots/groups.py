@@ -9,15 +9,18 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from tutor.course.entries import muted
+from tutor.course.entries import beyond_axis, muted
+from tutor.course.figure import Note
 from tutor.course.plots.groups import Arrow, Group, GroupPlot, Reference
 from tutor.engine.summaries import Tally
 from tutor.render import styles
 from tutor.render.canvas import (
     DIGIT_KEY,
+    MOST_DESCRIBED,
     Canvas,
     dot,
     group_style,
+    recited,
     side_table_width,
     title_width,
 )
@@ -25,8 +28,6 @@ from tutor.render.lines import Line, Space, gap, padded, widest, width_of
 from tutor.render.scale import Scale
 
 _MOST_ROOMY = 5  # with more groups than this, each has one line for both its data and its arrow
-_MOST_DOTS = 30
-_MOST_DESCRIBED = 12
 _CROWDED = 0.3
 _BINS = 18
 _NOUNS = {"mean": "mean", "fitted": "fitted value"}
@@ -44,7 +45,7 @@ def draw(plot: GroupPlot, space: Space) -> list[Line]:
     beside = _beside(plot, ys, space, with_labels=not is_roomy)
     margin = max(side_table_width(beside), title_width(plot.outcome, space) + 2)
 
-    values, ends = _marked_values(plot), [plot.extent.low, plot.extent.high]
+    values, ends = plot.marked_values, [plot.extent.low, plot.extent.high]
     # Many means that are close together would leave no room for their arrows.
     is_zoomed = not is_roomy and 0 < max(values) - min(values) < (ends[1] - ends[0]) * _CROWDED
     last = max(corner + 6, canvas.width - margin - 2)
@@ -54,15 +55,14 @@ def draw(plot: GroupPlot, space: Space) -> list[Line]:
     canvas.side_table(beside)
 
     counts = [{} if is_zoomed else _column_counts(group.tally, scale) for group in groups]
-    has_dots = is_roomy and max(group.tally.counts.sum() for group in groups) <= _MOST_DOTS
-    has_dots = has_dots and all(count < 10 for row in counts for count in row.values())
+    has_dots = is_roomy and plot.has_few_rows and all(count < 10 for row in counts for count in row.values())
     line = scale(plot.reference.value) if plot.reference else -1
     canvas.down(line, 1, ys[-1], "┊")
     if plot.reference:
         _label_reference(canvas, scale, plot.reference)
     for index, (group, name, y) in enumerate(zip(groups, names, ys, strict=True)):
         style = group_style(index if is_roomy else 0)
-        canvas.write(corner - 1 - cell_len(name), y, [Segment(name, style if is_roomy else None)])
+        canvas.name_row(corner, y, name, style if is_roomy else None)
         if is_roomy:
             # The intercept's line passes behind a dot, but cuts through bars, which would hide it altogether.
             bars = {x: bar for x, bar in _bars(counts[index], scale).items() if x != line}
@@ -70,10 +70,9 @@ def draw(plot: GroupPlot, space: Space) -> list[Line]:
             _draw_roomy(canvas, scale, y, group, marks, style)
         else:
             _draw_compact(canvas, scale, y, group, counts[index], style)
-    zoomed = f"The axis spans the {_NOUNS[plot.centres]}s. Rows are not drawn."
-    return canvas.lines(
-        *plot.notes, muted(zoomed if is_zoomed else _key(plot, scale, counts, has_dots, space))
-    )
+    zoomed = muted(f"The axis spans the {_NOUNS[plot.centres]}s. Rows are not drawn.")
+    key = [zoomed] if is_zoomed else _key(plot, scale, counts, has_dots, space)
+    return canvas.lines(*plot.notes, *key)
 
 
 def _beside(plot: GroupPlot, ys: Sequence[int], space: Space, with_labels: bool) -> dict[str, list[Line]]:
@@ -88,19 +87,14 @@ def _beside(plot: GroupPlot, ys: Sequence[int], space: Space, with_labels: bool)
 
 def _key(
     plot: GroupPlot, scale: Scale, counts: Sequence[dict[int, int]], has_dots: bool, space: Space
-) -> str:
+) -> list[Note]:
     drawn = [count for row in counts for count in row.values()]
-    if beyond := sum(int(group.tally.counts.sum()) for group in plot.groups) - sum(drawn):
-        return f"{beyond:,} far-out rows lie beyond the axis."
+    beyond = sum(int(group.tally.counts.sum()) for group in plot.groups) - sum(drawn)
+    if beyond or not has_dots:
+        return beyond_axis(beyond)
     hits = [row.get(scale(group.centre.value)) for group, row in zip(plot.groups, counts, strict=True)]
     at_centre = f"{space.pick('◆', '@')} is a row at the {_NOUNS[plot.centres]}."
-    return " ".join([at_centre] * (1 in hits) + [DIGIT_KEY] * (max(drawn) > 1)) if has_dots else ""
-
-
-def _marked_values(plot: GroupPlot) -> list[float]:
-    starts = [g.arrow.start for g in plot.groups if g.arrow and g.arrow.start is not None]
-    reference = [plot.reference.value] if plot.reference else []
-    return [*(group.centre.value for group in plot.groups), *starts, *reference]
+    return [muted(" ".join([at_centre] * (1 in hits) + [DIGIT_KEY] * (max(drawn) > 1)))]
 
 
 def _label_reference(canvas: Canvas, scale: Scale, reference: Reference) -> None:
@@ -190,21 +184,15 @@ def _label_arrow(
 
 def describe(plot: GroupPlot) -> str:
     noun = _NOUNS[plot.centres]
-    shown = plot.groups[:_MOST_DESCRIBED]
-    more = f"; and {len(plot.groups) - len(shown)} more" if len(plot.groups) > len(shown) else ""
-    sentences = [f"Plot of {plot.outcome}, with each group's {noun}: {'; '.join(map(_said, shown))}{more}."]
-    if reference := plot.reference:
-        meaning = f", the {reference.meaning}" if str(reference.meaning) else ""
-        sentences.append(f"A line marks {reference.label}{meaning}.")
+    centres = recited([f"{group.label} {group.centre}" for group in plot.groups])
+    sentences = [f"Plot of {plot.outcome}, with each group's {noun}: {centres}."]
+    if plot.reference:
+        sentences.append(f"A line marks {plot.reference}.")
     steps = [
         f"{g.arrow.label} " + (f"from {g.arrow.origin} to {g.label}" if g.arrow.origin else f"at {g.label}")
-        for g in shown
+        for g in plot.groups[:MOST_DESCRIBED]
         if g.arrow and str(g.arrow.label)
     ]
     if steps:
         sentences.append(f"Coefficients: {'; '.join(steps)}.")
     return " ".join([*sentences, *map(str, plot.notes)])
-
-
-def _said(group: Group) -> str:
-    return f"{group.label} {group.centre}"

@@ -41,10 +41,7 @@ def draw(plot: GrowPlot, space: Space) -> list[Line]:
     for index, (name, mean, size) in enumerate(zip(names, plot.means, plot.sizes, strict=True)):
         y, x, style = pitch * (index + 1) + 1, scale(mean.value), group_style(index)
         is_selected = index == plot.selected
-        name = space.pick("▶ ", "> ") * is_selected + name
-        canvas.write(
-            corner - 1 - cell_len(name), y, [Segment(name, style + styles.STRONG if is_selected else style)]
-        )
+        canvas.name_row(corner, y, name, style, is_selected)
         canvas.put(x, y, "●", style)
         canvas.write(bars - 2 - width_of(values[index]), y, values[index])
         bar = math.ceil(size / max(*plot.sizes, longest_bar) * longest_bar)

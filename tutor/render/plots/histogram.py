@@ -2,24 +2,17 @@
 
 import math
 
-import numpy as np
 from rich.segment import Segment
 
-from tutor.course.entries import muted
+from tutor.course.entries import beyond_axis
 from tutor.course.plots.histogram import Histogram
 from tutor.engine.numbers import round_step, show
-from tutor.engine.table import Vector
 from tutor.render import styles
-from tutor.render.canvas import (
-    Canvas,
-    plot_height,
-    title_width,
-)
+from tutor.render.canvas import Canvas, plot_height, title_width
 from tutor.render.lines import Line, Space, width_of
 from tutor.render.scale import Scale
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
-_MOST_BINS = 40
 _DESCRIBED_BINS = 10
 
 
@@ -28,7 +21,7 @@ def draw(plot: Histogram, space: Space) -> list[Line]:
     canvas = Canvas(space, height + 3)
     corner = len(f"{int(plot.tally.counts.sum()):,}") + 1
     room = max(8, canvas.width - corner - title_width(plot.title, space) - 5)
-    centres, counts, step = binned(plot, min(_MOST_BINS, room // 2, max(20, room // 3)))
+    centres, counts, step = plot.bins(min(room // 2, max(20, room // 3)))
     size = max(2, min(room // len(centres), 9))
     first = corner + 2
     # A bin covers `size` whole cells. The scale runs from the middle of the first cell to that of the last.
@@ -38,7 +31,7 @@ def draw(plot: Histogram, space: Space) -> list[Line]:
 
     canvas.down(corner, 1, height, "│", styles.MUTED)
     canvas.put(corner, 1, "┤", styles.MUTED)
-    canvas.write(corner - 1 - len(top := f"{int(tallest):,}"), 1, [Segment(top, styles.MUTED)])
+    canvas.name_row(corner, 1, f"{int(tallest):,}", styles.MUTED)
     canvas.x_axis(scale, corner, height + 1, plot.title)
     x, mirror = (min(max(scale(sign * plot.mark.value), first), last) for sign in (1, -1))
     if plot.has_tails:
@@ -52,33 +45,11 @@ def draw(plot: Histogram, space: Space) -> list[Line]:
     label = [Segment(f"{plot.mark_name} "), *space.styled(plot.mark, styles.STRONG)]
     canvas.write(max(0, x - width_of(label) // 2), 0, label)
     canvas.label([(1, 0)], [Segment(space.text(plot.plural), styles.MUTED)])
-    beyond = int(plot.tally.counts.sum() - counts.sum())
-    return canvas.lines(
-        *plot.notes, muted(f"{beyond:,} far-out {plot.plural} lie beyond the axis." if beyond else "")
-    )
-
-
-def binned(plot: Histogram, most: int) -> tuple[Vector, Vector, float]:
-    """Centres, counts and width. Centres are round, so that whole numbers fall in the middle of a bin."""
-    low, high = plot.ends
-    values = plot.tally.values
-    step = round_step((high - low) / (most - 1) or abs(low) / 10 or 1)
-    if high - low >= 1 and step < 1 and len(values) and not plot.has_tails and (values % 1 == 0).all():
-        step = 1.0
-    first, last = map(int, _bin_of(np.array([low, high]) / step))
-    bins = _bin_of(values / step) - first
-    inside = (bins >= 0) & (bins <= last - first)
-    counts = np.bincount(bins[inside].astype(np.intp), plot.tally.counts[inside], last - first + 1)
-    return (first + np.arange(last - first + 1.0)) * step, counts.astype(float), step
-
-
-def _bin_of(steps: Vector) -> Vector:
-    """Halves go away from zero, so that a symmetric pile stays symmetric."""
-    return np.asarray(np.trunc(steps + np.copysign(0.5001, steps)))
+    return canvas.lines(*plot.notes, *beyond_axis(plot.tally.counts.sum() - counts.sum(), plot.plural))
 
 
 def describe(plot: Histogram) -> str:
-    centres, counts, _ = binned(plot, _DESCRIBED_BINS)
+    centres, counts, _ = plot.bins(_DESCRIBED_BINS)
     bars = [
         f"{int(count):,} near {show(centre)}"
         for centre, count in zip(centres.tolist(), counts, strict=True)

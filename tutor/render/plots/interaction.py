@@ -14,19 +14,16 @@ from tutor.render.canvas import Canvas, corner_for, group_style, plot_height, ti
 from tutor.render.lines import Line, Space, widest, width_of
 from tutor.render.scale import Scale
 
-_MOST_VALUES_WRITTEN = 8
 _MOST_GUESSES_WORKED = 3
 
 
 def draw(plot: InteractionPlot, space: Space) -> list[Line]:
-    stops = [stop for series in plot.series for stop in series.stops]
-    values = [one.value for stop in stops for one in (stop.fitted, stop.mean, stop.guess) if one]
-    scale = Scale.upright(values, plot_height(space) - 1)
+    scale = Scale.upright(plot.marked_values, plot_height(space) - 1)
     canvas, corner = Canvas(space, scale.first + 3), corner_for(scale)
     canvas.y_axis(scale, corner, plot.title)
 
     # With few cells each has its value beside it: the first on its left, the last with the line's name.
-    has_values = len(stops) <= _MOST_VALUES_WRITTEN and canvas.width >= 60
+    has_values = plot.has_few_stops and canvas.width >= 60
     styled = [(series, group_style(index)) for index, series in enumerate(plot.series)]
     names = [_name(series, style, space, has_values) for series, style in styled]
     misses = [space.styled(last.guess.miss) for one in plot.series if (last := one.stops[-1]).guess]
@@ -45,7 +42,7 @@ def draw(plot: InteractionPlot, space: Space) -> list[Line]:
         canvas.label(((xs[-1] + 2, y) for y in scale.cells_near(series.stops[-1].fitted.value)), name)
     for series, style in styled:
         _label_stops(canvas, scale, xs, series.stops, style, has_values)
-    return canvas.lines(*_key(stops, space))
+    return canvas.lines(*_key(plot.stops, space))
 
 
 def _name(series: Series, style: Style, space: Space, has_value: bool) -> Line:
@@ -134,6 +131,6 @@ def describe(plot: InteractionPlot) -> str:
 
 
 def _said(stop: Stop) -> str:
-    return (
-        f"{stop.fitted}{f' (observed {stop.mean})' if stop.mean else ' (no rows)' if stop.is_empty else ''}"
-    )
+    if stop.mean:
+        return f"{stop.fitted} (observed {stop.mean})"
+    return f"{stop.fitted} (no rows)" if stop.is_empty else str(stop.fitted)

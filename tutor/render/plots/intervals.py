@@ -1,19 +1,14 @@
 """Intervals on one axis, against a line at zero."""
 
 from rich.cells import cell_len
-from rich.segment import Segment
 
 from tutor.course.plots.intervals import Interval, IntervalPlot
 from tutor.render import styles
-from tutor.render.canvas import (
-    Canvas,
-    side_table_width,
-)
+from tutor.render.canvas import Canvas, recited, side_table_width
 from tutor.render.lines import Line, Space
 from tutor.render.scale import Scale
 
 _NARROWEST_AXIS = 20
-_MOST_DESCRIBED = 12
 
 
 def draw(plot: IntervalPlot, space: Space) -> list[Line]:
@@ -30,14 +25,14 @@ def draw(plot: IntervalPlot, space: Space) -> list[Line]:
         columns = {"estimate": columns["estimate"]}
     canvas.side_table(columns)
 
-    ends = [end.value for interval in intervals for end in interval.ends or ()]
-    scale = Scale.over([0, *ends], corner + 2, max(corner + 6, canvas.width - side_table_width(columns) - 2))
+    last = max(corner + 6, canvas.width - side_table_width(columns) - 2)
+    scale = Scale.over(plot.marked_values, corner + 2, last)
     canvas.down(corner, 1, bottom, "│", styles.MUTED)
     canvas.down(scale(0), 1, bottom - 1, "┊")
     canvas.put(scale(0), 0, "0")
     canvas.x_axis(scale, corner, bottom, "")
     for y, (name, interval) in enumerate(zip(names, intervals, strict=True), 1):
-        canvas.write(corner - 1 - cell_len(name), y, [Segment(name)])
+        canvas.name_row(corner, y, name)
         if interval.ends is None:
             canvas.write(scale.first, y, space.styled(interval.estimate))
             continue
@@ -57,9 +52,8 @@ def _clear_of_zero(value: float, scale: Scale) -> int:
 
 
 def describe(plot: IntervalPlot) -> str:
-    shown = plot.intervals[:_MOST_DESCRIBED]
-    more = f"; and {len(plot.intervals) - len(shown)} more" if len(plot.intervals) > len(shown) else ""
-    return " ".join([f"95% intervals: {'; '.join(map(_said, shown))}{more}.", *map(str, plot.notes)])
+    intervals = recited([_said(interval) for interval in plot.intervals])
+    return " ".join([f"95% intervals: {intervals}.", *map(str, plot.notes)])
 
 
 def _said(interval: Interval) -> str:

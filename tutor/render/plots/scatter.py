@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, product
 
-import numpy as np
 from rich.segment import Segment
 
 from tutor.course.entries import muted
@@ -23,7 +22,6 @@ from tutor.render.canvas import (
 from tutor.render.lines import Line, Space, gap, widest, width_of
 from tutor.render.scale import Scale
 
-_MOST_BOLD_POINTS = 40  # more than this are drawn faintly, so that the lines show through
 _ROW_COST = 5  # a label would sooner move this many columns than one row
 _CROWD = "·"
 _MARKS, _FAINT_MARKS = "●▲■◆▼×", "o+x^v*"
@@ -31,9 +29,8 @@ _MARKS, _FAINT_MARKS = "●▲■◆▼×", "o+x^v*"
 
 def draw(plot: ScatterPlot, space: Space) -> list[Line]:
     traces = plot.traces
-    xs = np.concatenate([plot.rest[:, 0], *(values for one in traces for values in (one.x, one.line_x))])
-    ys = np.concatenate([plot.rest[:, 1], *(values for one in traces for values in (one.y, one.line_y))])
-    is_dense = len(plot.rest) + sum(len(trace.x) for trace in traces) > _MOST_BOLD_POINTS
+    xs, ys = plot.coordinates
+    is_dense = plot.is_dense
     marks = _FAINT_MARKS if is_dense or space.is_ascii else _MARKS
     # Past a few groups, marks cannot be told apart. Each line is then named only if there is room at its end.
     is_crowded = len(traces) > MOST_TOLD_APART

@@ -31,7 +31,7 @@ def draw(plot: SlidePlot, space: Space) -> list[Line]:
     canvas.write(start - width_of(label) // 2, 0, label)
     for index, (name, reach, step) in enumerate(zip(names, plot.reaches, steps, strict=True)):
         y, end, style = pitch * (index + 1), scale(reach.prediction.value), group_style(index)
-        canvas.write(corner - 1 - cell_len(name), y, [Segment(name, style)])
+        canvas.name_row(corner, y, name, style)
         if abs(end - start) > 1:
             way = 1 if start < end else -1
             canvas.across(start + way, end, y, "─", style)
@@ -39,9 +39,7 @@ def draw(plot: SlidePlot, space: Space) -> list[Line]:
         canvas.put(end, y, "●", style)
         if pitch > 1:
             value = space.styled(reach.prediction, styles.STRONG)
-            canvas.label(
-                [(x, y) for x in ([end + 2] if end >= start else [end - 1 - width_of(value)])], value
-            )
+            canvas.label([(end + 2 if end >= start else end - 1 - width_of(value), y)], value)
         canvas.write(last + 2, y, [gap(1), *step])
     return canvas.lines()
 

@@ -6,11 +6,7 @@ from rich.segment import Segment
 from tutor.course.plots.sticks import StickPlot
 from tutor.engine.numbers import show
 from tutor.render import styles
-from tutor.render.canvas import (
-    Canvas,
-    group_style,
-    side_table_width,
-)
+from tutor.render.canvas import Canvas, group_style, side_table_width
 from tutor.render.lines import Line, Space
 from tutor.render.scale import Scale
 
@@ -36,24 +32,17 @@ def draw(plot: StickPlot, space: Space) -> list[Line]:
     columns["residual"] += [[], [Segment("sum", styles.MUTED)]]
     canvas.side_table(columns)
 
-    values = [value for stick in sticks for value in (stick.outcome, stick.prediction.value)]
     beside = side_table_width(columns)
     if plot.selected is not None:  # room for any likely numbers, so that the data stays put as they change
         digits = len(show(max(abs(stick.outcome) for stick in sticks), 0))
         beside = max(beside, min(_ROOM_TO_PLAY + 3 * digits, canvas.width // 2))
-    scale = Scale.over(values, corner + 2, max(corner + 6, canvas.width - beside - 2))
+    scale = Scale.over(plot.marked_values, corner + 2, max(corner + 6, canvas.width - beside - 2))
     canvas.down(corner, 1, bottom, "│", styles.MUTED)
     canvas.x_axis(scale, corner, bottom, plot.outcome)
     for y, stick in enumerate(sticks, 1):
         style = group_style(stick.group)
         if y == 1 or stick.group != sticks[y - 2].group:
-            is_selected = stick.group == plot.selected
-            name = space.pick("▶ ", "> ") * is_selected + names[stick.group]
-            canvas.write(
-                corner - 1 - cell_len(name),
-                y,
-                [Segment(name, style + styles.STRONG if is_selected else style)],
-            )
+            canvas.name_row(corner, y, names[stick.group], style, is_selected=stick.group == plot.selected)
         start, end = scale(stick.prediction.value), scale(stick.outcome)
         canvas.across(start, end, y, "─", style)
         canvas.put(start, y, "┃", styles.STRONG)

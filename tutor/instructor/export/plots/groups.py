@@ -4,12 +4,12 @@ from collections import Counter
 
 import numpy as np
 
-from tutor.course.entries import muted
+from tutor.course.entries import beyond_axis
 from tutor.course.plots.groups import Arrow, GroupPlot
 from tutor.engine.summaries import Tally
 from tutor.instructor.export.drawing import GREY, WIDTH, Axis, Drawing, colour, short, text_width
 
-_MOST_ROOMY, _MOST_DOTS, _BINS = 6, 30, 40
+_MOST_ROOMY, _BINS = 6, 40
 _TOP, _HIGH = 28, 16
 
 
@@ -19,30 +19,26 @@ def draw(plot: GroupPlot) -> Drawing:
     floor = _TOP + pitch * len(groups) + 4
     drawing = Drawing(floor + 44, plot.notes)
     names = [short(group.label) for group in groups]
-    values = [plot.extent.low, plot.extent.high, *(group.centre.value for group in groups)]
-    values += [group.arrow.start for group in groups if group.arrow and group.arrow.start is not None]
-    values += [plot.reference.value] if plot.reference else []
+    values = [plot.extent.low, plot.extent.high, *plot.marked_values]
     right = WIDTH - text_width(plot.centres, *(group.centre for group in groups)) - 16
     axis = Axis.over(values, text_width(*names) + 14, right)
     drawing.x_axis(axis, floor, plot.outcome)
     drawing.text(WIDTH, _TOP, plot.centres, "end", GREY)
     if reference := plot.reference:
-        x, meaning = axis(reference.value), f", the {reference.meaning}" * bool(str(reference.meaning))
+        x = axis(reference.value)
         drawing.line((x, 20), (x, floor), is_dashed=True)
-        drawing.text(x, 9, f"{reference.label}{meaning}", "middle")
-    has_dots = max(group.tally.counts.sum() for group in groups) <= _MOST_DOTS
+        drawing.text(x, 9, reference, "middle")
+    draw_rows = _dots if plot.has_few_rows else _bars
     for index, (group, name) in enumerate(zip(groups, names, strict=True)):
         y, x = _TOP + pitch * (index + 1) - 13, axis(group.centre.value)
         drawing.text(axis.first - 10, y, name, "end", colour(index), is_bold=True)
         drawing.text(WIDTH, y, group.centre, "end")
-        (_dots if has_dots else _bars)(drawing, axis, y, group.tally, index)
+        draw_rows(drawing, axis, y, group.tally, index)
         drawing.line((x, y - 11), (x, y + 11), width=2.5)
         if group.arrow and str(group.arrow.label):
             _arrow(drawing, axis, x, y - 15, group.arrow, colour(index))
-    if beyond := sum(
-        n for g in groups for v, n in zip(g.tally.values, g.tally.counts, strict=True) if not axis.holds(v)
-    ):
-        drawing.notes = (*plot.notes, muted(f"{int(beyond):,} far-out rows lie beyond the axis."))
+    beyond = sum(group.tally.count_outside(axis.low, axis.high) for group in groups)
+    drawing.notes = (*plot.notes, *beyond_axis(beyond))
     return drawing
 
 

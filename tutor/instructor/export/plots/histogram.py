@@ -1,18 +1,15 @@
 """Upright bars, with a line at the marked value."""
 
-from tutor.course.entries import muted
+from tutor.course.entries import beyond_axis
 from tutor.course.plots.histogram import Histogram
 from tutor.instructor.export.drawing import GREY, WIDTH, Axis, Drawing, colour
-from tutor.render.plots.histogram import binned
 
-_MOST_BINS = 40
 _TOP, _FLOOR = 40, 190
 
 
 def draw(plot: Histogram) -> Drawing:
-    centres, counts, step = binned(plot, _MOST_BINS)
-    beyond = int(plot.tally.counts.sum() - counts.sum())
-    notes = [muted(f"{beyond:,} far-out {plot.plural} lie beyond the axis.")] if beyond else []
+    centres, counts, step = plot.bins()
+    notes = beyond_axis(plot.tally.counts.sum() - counts.sum(), plot.plural)
     drawing = Drawing(_FLOOR + 44, (*plot.notes, *notes))
     up = Axis(0, max(counts.max() * 1.05, 6), _FLOOR, _TOP)
     left = drawing.y_axis(up, WIDTH - 20, plot.plural)

@@ -17,17 +17,15 @@ from tutor.instructor.export.drawing import (
     text_width,
 )
 
-_MOST_VALUES_WRITTEN = 8
 _TOP, _FLOOR = 26, 246
 
 
 def draw(plot: InteractionPlot) -> Drawing:
-    stops = [stop for series in plot.series for stop in series.stops]
-    has_values = len(stops) <= _MOST_VALUES_WRITTEN
+    has_values = plot.has_few_stops
     names = [short(one.label) + f": {one.stops[-1].fitted}" * has_values for one in plot.series]
-    drawing = Drawing(_FLOOR + 44, _key(plot, stops))
-    values = [one.value for stop in stops for one in (stop.fitted, stop.mean, stop.guess) if one]
-    up, right = Axis.over(values, _FLOOR, _TOP, margin=0.1), WIDTH - max(text_width(*names), 90) - 20
+    drawing = Drawing(_FLOOR + 44, _key(plot))
+    up = Axis.over(plot.marked_values, _FLOOR, _TOP, margin=0.1)
+    right = WIDTH - max(text_width(*names), 90) - 20
     left = drawing.y_axis(up, right, plot.title)
     first = left + 20 + text_width(*(one.stops[0].fitted for one in plot.series))
     step = (right - first) / max(1, len(plot.levels) - 1)
@@ -71,7 +69,8 @@ def _series(drawing: Drawing, up: Axis, xs: Sequence[float], stops: Sequence[Sto
         drawing.marks([(x, y)], group, size=0.9 if stop.is_empty else 1)
 
 
-def _key(plot: InteractionPlot, stops: Sequence[Stop]) -> list[Note]:
+def _key(plot: InteractionPlot) -> list[Note]:
+    stops = plot.stops
     marks = {
         "An open mark is the additive guess.": any(stop.guess for stop in stops),
         "An open mark is an observed mean.": any(stop.mean and not stop.guess for stop in stops),

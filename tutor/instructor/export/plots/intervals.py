@@ -14,8 +14,7 @@ def draw(plot: IntervalPlot) -> Drawing:
     spans = [f"{one.ends[0]} to {one.ends[1]}" if one.ends else "" for one in intervals]
     estimates = WIDTH - text_width("95% interval", *spans) - 8
     right = estimates - text_width("estimate", *(one.estimate for one in intervals)) - 8
-    ends = [end.value for one in intervals for end in one.ends or ()]
-    axis = Axis.over([0, *ends], min(text_width(*names) + 14, right - 120), right)
+    axis = Axis.over(plot.marked_values, min(text_width(*names) + 14, right - 120), right)
     drawing.x_axis(axis, floor, "")
     drawing.line((axis(0), 16), (axis(0), floor), is_dashed=True)
     drawing.text(estimates, 10, "estimate", "end", GREY)

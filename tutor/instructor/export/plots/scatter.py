@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-import numpy as np
-
 from tutor.course.plots.scatter import MOST_TOLD_APART, ScatterPlot
 from tutor.instructor.export.drawing import (
     GREY,
@@ -17,16 +15,14 @@ from tutor.instructor.export.drawing import (
     text_width,
 )
 
-_MOST_BOLD_POINTS = 40
 _TOP, _FLOOR = 26, 266
 _GREY_GROUP = 5
 
 
 def draw(plot: ScatterPlot) -> Drawing:
     traces = plot.traces
-    xs = np.concatenate([plot.rest[:, 0], *(values for one in traces for values in (one.x, one.line_x))])
-    ys = np.concatenate([plot.rest[:, 1], *(values for one in traces for values in (one.y, one.line_y))])
-    size = 0.6 if len(plot.rest) + sum(len(one.x) for one in traces) > _MOST_BOLD_POINTS else 1
+    xs, ys = plot.coordinates
+    size = 0.6 if plot.is_dense else 1
     has_labels = len(traces) <= MOST_TOLD_APART
     names = [short(one.name) for one in traces]
     labels = [str(one.label) * has_labels for one in traces]
@@ -39,8 +35,10 @@ def draw(plot: ScatterPlot) -> Drawing:
         drawing.line((along(0), _TOP), (along(0), _FLOOR), ink=GREY, is_dashed=True)
     drawing.marks(((along(x), up(y)) for x, y in plot.rest.tolist()), _GREY_GROUP, 0.4)
     for index, one in enumerate(traces):
-        drawing.marks(zip(map(along, one.x), map(up, one.y), strict=True), index, size, is_open=size == 1)
-    if size == 1:
+        drawing.marks(
+            zip(map(along, one.x), map(up, one.y), strict=True), index, size, is_open=not plot.is_dense
+        )
+    if not plot.is_dense:
         piles = Counter(
             (round(along(x)), round(up(y))) for one in traces for x, y in zip(one.x, one.y, strict=True)
         )

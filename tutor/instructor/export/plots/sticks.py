@@ -23,8 +23,7 @@ def draw(plot: StickPlot) -> Drawing:
             drawing.text(right, 10 + _PITCH * row + 4 * is_sum, cell, "end", is_bold=is_sum)
         right -= text_width(heading, *cells[: len(sticks)]) + 10
     names = [short(name, 20) for name in plot.names]
-    values = [value for stick in sticks for value in (stick.outcome, stick.prediction.value)]
-    axis = Axis.over(values, text_width(*names) + 14, right - 6)
+    axis = Axis.over(plot.marked_values, text_width(*names) + 14, right - 6)
     drawing.x_axis(axis, floor, plot.outcome)
     for row, stick in enumerate(sticks, 1):
         y, ink = 10 + _PITCH * row, colour(stick.group)
