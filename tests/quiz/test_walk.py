@@ -168,3 +168,11 @@ def test_a_draw_meets_its_requirement_or_says_that_none_can(write_lesson, open_w
         assert float(str(open_walk(write_lesson(block.format(30) + text), seed=seed).view().text[0])) > 30
     with pytest.raises(TutorError, match="none of"):
         open_walk(write_lesson(block.format(99) + text), seed=0).view()
+
+
+def test_a_choices_hint_rules_out_one_wrong_choice_and_never_all_of_them(example, write_lesson, open_walk):
+    assert str(at(open_walk(example), CHOICE).submit("hint").message).startswith(
+        "Rule out (a). The intercept"
+    )
+    two = "```question\nid: q\nask: So?\nchoices:\n- text: Yes\n  when: True\n- text: No\n  why: It is.\n```"
+    assert "no hints" in str(at(open_walk(write_lesson(two)), 0).submit("hint").message)

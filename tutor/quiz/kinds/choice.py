@@ -1,6 +1,6 @@
 """A question with one right choice among several."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from string import ascii_lowercase
 
@@ -67,6 +67,16 @@ class ChoiceProblem(Problem):
     @property
     def working(self) -> tuple[Content, ...]:
         return (self._labelled(self._the_right_one),)
+
+    @property
+    def generated_hints(self) -> Sequence[Passage]:
+        """Why one wrong choice is wrong, provided that this leaves something to choose."""
+        wrong = [index for index in range(len(self.options)) if index not in self.right]
+        whys = [(index, why) for index in wrong if (why := self.question.choices[index].why)]
+        if len(wrong) < 2 or not whys:
+            return ()
+        index, why = whys[0][0], self.scope.passage(whys[0][1])
+        return (Passage(f"Rule out ({ascii_lowercase[index]}). {why.markdown}", why.values),)
 
     @property
     def collisions(self) -> frozenset[str]:
