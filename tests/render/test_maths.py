@@ -4,8 +4,13 @@ from hypothesis import strategies as st
 
 from tutor.course.passage import Passage, slot
 from tutor.errors import TutorError
-from tutor.render.maths import check_maths, display_maths, inline_maths
-from tutor.render.tex import MAX_LENGTH, MAX_NESTING
+from tutor.render.maths import display_maths, formulas_in, inline_maths
+from tutor.render.tex import MAX_LENGTH, MAX_NESTING, read_tex
+
+
+def check_maths(passage):
+    for tex in formulas_in(passage):
+        read_tex(tex, passage)
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from tutor.course.entries import dependences, muted, tied
+from tutor.course.entries import muted, tied
 from tutor.course.figure import NOT_IDENTIFIED, Cell, Column, Figure, Grid, Note, Stack
 from tutor.course.tables.data import cells
-from tutor.course.tables.estimates import anova, coefficients
+from tutor.course.tables.estimates import NO_F, anova, coefficients
 from tutor.course.tables.steps import fwl
 from tutor.engine.analysis import Analysis, Estimate
 from tutor.engine.codings import SCHEMES
@@ -31,10 +31,10 @@ def _sections(analysis: Analysis) -> Iterator[Figure]:
     yield Stack(tuple(_factor(model, one, with_sizes=not shows_cells) for one in model.groupings))
     if shows_cells:
         yield cells(model, with_fit=False)
-    yield _coefficients(model)
+    yield coefficients(model, None, most=len(model.names), most_dependences=len(model.names))
     if spread:
         yield from _t_tests(analysis.coefficients, spread)
-        yield from _terms(analysis, spread)
+        yield from _terms(spread)
     else:
         reason = "No residual degrees of freedom: the model spends every row on its coefficients"
         yield Note.of(f"{reason}, so there are no standard errors or tests.", tone="caution")
@@ -43,11 +43,11 @@ def _sections(analysis: Analysis) -> Iterator[Figure]:
             (Note.of("Combinations, against 0", tone="accent"), *map(_combination, analysis.combinations))
         )
     if analysis.against:
-        yield _nested(model, *analysis.against)
+        yield _nested(model, *analysis.against, analysis.robust)
     if analysis.fwl:
-        is_robust = spread is not None and spread.kind != CLASSICAL
-        title = f"Frisch-Waugh-Lovell for {analysis.fwl.name}{', with classical errors' * is_robust}"
-        yield Stack((Note.of(title, tone="accent"), fwl(model, analysis.fwl.name)))
+        title = f"Frisch-Waugh-Lovell for {analysis.fwl.name}"
+        title += f", with {_errors(analysis.robust)}" if analysis.robust else ""
+        yield Stack((Note.of(title, tone="accent"), fwl(model, analysis.fwl.name, analysis.robust)))
 
 
 def _rows_used(model: Model) -> Note:
@@ -67,10 +67,8 @@ def _closeness(model: Model) -> Figure:
     if model.df:
         summary += f". Residual SD {show(math.sqrt(model.residual_variance))} on {model.df:,} df"
     parts = {"total": model.sst, "model": total([model.sst, -model.sse]), "residual": model.sse}
-    squares = "Squares: {} = {} + {}.".format(
-        *(tied(f"{show(value)} {name}") for name, value in parts.items())
-    )
-    return Stack((Note.of(f"{summary}."), Note.of(squares)))
+    whole, explained, left = (tied(f"{show(value)} {name}") for name, value in parts.items())
+    return Stack((Note.of(f"{summary}."), Note.of(f"Squares: {whole} = {explained} + {left}.")))
 
 
 def _factor(model: Model, groups: Groups, with_sizes: bool) -> Note:
@@ -91,13 +89,6 @@ def _factor(model: Model, groups: Groups, with_sizes: bool) -> Note:
         sizes = (tied(f"{label} ({size:,.0f})") for label, size in zip(labels, groups.sizes, strict=True))
         text += f". Rows: {', '.join(sizes)}"
     return Note.of(f"{listed([factor.name for factor in groups.factors])}: {text}.")
-
-
-def _coefficients(model: Model) -> Figure:
-    """A lesson's table, but with every coefficient and every dependence."""
-    table = coefficients(model, None, most=len(model.names))
-    grid = table.figures[0] if isinstance(table, Stack) else table
-    return Stack((grid, *dependences(model, most=len(model.names))))
 
 
 def _errors(spread: Covariance) -> str:
@@ -134,23 +125,22 @@ def _written(test: TTest) -> tuple[str, ...]:
     return show(test.se), show(test.t, 2), show_p(test.p), *map(show, test.interval())
 
 
-def _terms(analysis: Analysis, spread: Covariance) -> Iterator[Figure]:
-    model = analysis.model
-    if model.constraints or not model.variables:
-        return
-    if spread.kind == CLASSICAL:
-        yield Stack((Note.of("Each whole term", tone="accent"), anova(model)))
-    else:
-        yield _f_tests("term", analysis.terms, f"Each whole term (Type II), with {_errors(spread)}")
+def _terms(spread: Covariance) -> Iterator[Figure]:
+    if spread.model.variables and not spread.model.constraints:
+        errors = "" if spread.kind == CLASSICAL else f", with {_errors(spread)}"
+        yield Stack((Note.of(f"Each whole term{errors}", tone="accent"), anova(spread)))
 
 
-def _nested(model: Model, other: Model, test: FTest) -> Figure:
+def _nested(model: Model, other: Model, test: FTest, robust: Covariance | None) -> Figure:
     small, large = sorted((other, model), key=lambda one: one.rank)
     models = [
         muted(f"{size}: {one}, which leaves {show(one.sse)} on {tied(f'{one.df:,} df')}.")
         for size, one in (("Smaller", small), ("Larger", large))
     ]
-    return Stack((_f_tests("", [("what the larger adds", test)], "Classical F between two models"), *models))
+    title = (
+        f"Wald F between two models, with {_errors(robust)}" if robust else "Classical F between two models"
+    )
+    return Stack((_f_tests("", [("what the larger adds", test)], title), *models))
 
 
 def _f_tests(heading: str, tests: Sequence[tuple[str, FTest]], title: str) -> Figure:
@@ -161,5 +151,5 @@ def _f_tests(heading: str, tests: Sequence[tuple[str, FTest]], title: str) -> Fi
     columns = (Column(heading, "names"), *map(Column, ("df", "sum of squares", "F", "p")))
     grid = Grid(columns, tuple(row(*pair) for pair in tests), title)
     if any(test.columns and test.f is None for _, test in tests):
-        return Stack((grid, muted("There is no F where the fit is exact or the clusters are too few.")))
+        return Stack((grid, NO_F))
     return grid

@@ -50,12 +50,6 @@ def formulas_in(passage: Passage) -> Iterator[str]:
         yield from (token.content for token in block.children or [block] if token.type.startswith("math_"))
 
 
-def check_maths(passage: Passage) -> None:
-    """Raise an error for the first formula that cannot be drawn."""
-    for tex in formulas_in(passage):
-        read_tex(tex, passage)
-
-
 def _fitted(row: Row, width: int, typesetter: Typesetter) -> Iterator[Box]:
     whole = typesetter.row(row)
     if whole.width <= width:

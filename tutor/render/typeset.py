@@ -17,7 +17,8 @@ _SMALL = {
 _MARKS = {"bar": "\u0304", "hat": "\u0302", "tilde": "\u0303", "dot": "\u0307", "ddot": "\u0308"}
 _NEGATIVE = re.compile(r"^-(?=[0-9.])")
 _RATIO = re.compile(r"[-−]?[0-9.]+/[0-9.]+")
-_OPERANDS = (Role.ORDINARY, Role.WORD, Role.VALUE, Role.CLOSE)
+_FACTORS = (Role.ORDINARY, Role.WORD, Role.VALUE)
+_OPERANDS = (*_FACTORS, Role.CLOSE)
 _PREFIXES = (Role.FUNCTION, Role.SUMMATION)
 
 
@@ -122,8 +123,8 @@ class Typesetter:
 
     def fenced(self, box: Box, left: str, right: str) -> Term:
         inside = box.padded(box.width + 2, "^") if box.height > 1 and left else box
-        sides = (self.spelt(bracket(side, box)) for side in (left, right))
-        return Term(beside(next(sides), inside, next(sides)), bracketed=left in ("(", "[", "{"))
+        opening, closing = (self.spelt(bracket(side, box)) for side in (left, right))
+        return Term(beside(opening, inside, closing), bracketed=left in ("(", "[", "{"))
 
     def group(self, body: Row, left: str, right: str) -> Term:
         if left == "√(" and len(body) == 1 and isinstance(body[0], Symbol) and not self.ascii_only:
@@ -276,5 +277,5 @@ def _is_ambiguous(before: Term | None, term: Term, after: Term | None) -> bool:
     if not term.ratio or term.box.height > 1:
         return False
     divided = before is not None and before.text == "÷"
-    multiplies = after is not None and after.role in (*_OPERANDS[:3], *_PREFIXES)
+    multiplies = after is not None and after.role in (*_FACTORS, *_PREFIXES)
     return multiplied or divided or (multiplies and after is not None and after.text[:1] not in (" ", "."))

@@ -6,7 +6,7 @@ from tutor.course.tables import estimates as _estimates
 from tutor.course.tables import excerpts as _excerpts
 from tutor.course.tables import matrices as _matrices
 from tutor.course.tables import steps as _steps
-from tutor.engine.inference import CLASSICAL
+from tutor.engine.inference import CLASSICAL, covariance
 from tutor.engine.model import Model
 from tutor.engine.table import Table, Value
 from tutor.errors import TutorError
@@ -70,7 +70,7 @@ def compare(m: Model, other: Model, *more: Model) -> Figure:
 
 def anova(m: Model) -> Figure:
     """Sums of squares, and an F test of each whole term: `anova(m)`."""
-    return _estimates.anova(m)
+    return _estimates.anova(covariance(m))
 
 
 def design(m: Model) -> Figure:

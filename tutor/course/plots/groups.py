@@ -85,11 +85,11 @@ def group_plot(model: Model) -> GroupPlot:
     arrows: dict[int, Arrow] = {}
     undrawn = []
     for column, own in weights.items():
-        group, arrow = _arrow(model, column, own, origin, groups, fitted) or (count, None)
-        if arrow and group < count and group not in arrows:
-            arrows[group] = arrow
-        else:
-            undrawn.append(column)
+        match _arrow(model, column, own, origin, groups, fitted):
+            case (group, arrow) if group < count and group not in arrows:
+                arrows[group] = arrow
+            case _:
+                undrawn.append(column)
     if origin is not None and not undrawn and len(arrows) == len(groups) - 1 < MOST_LISTED:
         arrows |= _implied(model, arrows)
 

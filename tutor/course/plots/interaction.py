@@ -112,7 +112,8 @@ def interaction_plot(model: Model) -> InteractionPlot:
 def _is_product(model: Model) -> Vector:
     """1 for the columns of the product term, if both factors also enter alone: it is what they miss."""
     sizes = [len(block.parts) for block in model.design.blocks]
-    marks = [sizes.count(1) == 2 == size for size in sizes]
+    both_enter_alone = sizes.count(1) == 2
+    marks = [both_enter_alone and size == 2 for size in sizes]
     return np.repeat(marks, [len(block.columns) for block in model.design.blocks]).astype(float)
 
 

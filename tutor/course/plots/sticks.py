@@ -68,4 +68,4 @@ def _stick(row: int, group: int, model: Model, prediction: Number, residual: Num
 def _plot(model: Model, sticks: tuple[Stick, ...], squares: Number) -> StickPlot:
     names = tuple(model.groups.label(group) for group in range(sticks[-1].group + 1))
     thinned = entries.muted(f"{len(sticks)} of the {model.n:,} rows are drawn. The sum is over them all.")
-    return StickPlot(model.outcome.name, names, sticks, squares, (thinned,) * (len(sticks) < model.n))
+    return StickPlot(model.outcome.name, names, sticks, squares, (thinned,) if len(sticks) < model.n else ())

@@ -8,16 +8,22 @@ from tutor.course import entries
 from tutor.course.figure import NOT_IDENTIFIED, TIE, Cell, Column, Figure, Grid, Note, Number, Stack, noted
 from tutor.engine import readings
 from tutor.engine.changes import same_data, same_fit
-from tutor.engine.inference import Covariance, covariance, term_test
+from tutor.engine.inference import CLASSICAL, Covariance, FTest, covariance, term_test
 from tutor.engine.meaning import meaning
 from tutor.engine.model import Model
 from tutor.engine.numbers import listed, same, show, show_p
 
 MOST_COEFFICIENTS = 60
 MOST_MODELS = 8
+NO_F = entries.muted("There is no F where the fit is exact or the clusters are too few.")
 
 
-def coefficients(model: Model, se: str | None, most: int = MOST_COEFFICIENTS) -> Figure:
+def coefficients(
+    model: Model,
+    se: str | None,
+    most: int = MOST_COEFFICIENTS,
+    most_dependences: int = entries.MOST_DEPENDENCES,
+) -> Figure:
     """`se` is the kind of standard error, if there are to be tests."""
     spread = covariance(model, se) if se else None
     is_singular = bool(len(model.solution.null))
@@ -33,7 +39,8 @@ def coefficients(model: Model, se: str | None, most: int = MOST_COEFFICIENTS) ->
     headings = ["estimate", *["R prints"] * is_singular, *(["SE", "t", "p", "95% from", "to"] if se else [])]
     stub = (Column("", "names"), Column("coefficient", "names"))
     grid = Grid((*stub, *map(Column, headings), Column("meaning", "prose")), tuple(body), stub=2)
-    return noted(grid, *entries.left_out(most, len(model.names), "coefficients"), *entries.dependences(model))
+    left_out = entries.left_out(most, len(model.names), "coefficients")
+    return noted(grid, *left_out, *entries.dependences(model, most_dependences))
 
 
 def _tests(spread: Covariance, column: int) -> list[Cell]:
@@ -133,23 +140,34 @@ def _verdict(models: Sequence[Model], letters: Sequence[str]) -> str:
     )
 
 
-def anova(model: Model) -> Figure:
-    spread = covariance(model)
+def anova(spread: Covariance) -> Figure:
+    """A robust F is no ratio of mean squares, so those are left out with the residuals."""
+    model, is_classical = spread.model, spread.kind == CLASSICAL
     blocks = [block for block in model.design.blocks if block.parts]
-    body: list[tuple[Cell, ...]] = []
-    for block in blocks[:MOST_COEFFICIENTS]:
-        test = term_test(model, block, spread)
-        mean_square = Number.of(test.squares / test.columns) if test.columns else ""
-        f = "" if test.f is None else Number.of(test.f, readings.FStatistic(model, block.name), "strong")
-        p = "" if test.p is None else _as_p(Number.of(test.p, readings.FPValue(model, block.name)))
-        df = Number.of(test.columns, readings.ColumnCount(model, block.name))
-        body.append((block.name, df, Number.of(test.squares), mean_square, f, p))
-    df, left = Number.of(model.df, readings.ResidualDf(model)), replace(entries.squares(model), tone="plain")
-    body.append(("residuals", df, left, Number.of(model.residual_variance), "", ""))
+    tests = {block.name: term_test(model, block, spread) for block in blocks[:MOST_COEFFICIENTS]}
+    body = [_term_row(model, term, test, is_classical) for term, test in tests.items()]
+    if is_classical:
+        df, left = (
+            Number.of(model.df, readings.ResidualDf(model)),
+            replace(entries.squares(model), tone="plain"),
+        )
+        body.append(("residuals", df, left, Number.of(model.residual_variance), "", ""))
     # With several terms the squares need not add up, and a total would say that they do.
-    if adds_up := len(blocks) == 1 and model.formula.intercept:
+    if adds_up := is_classical and len(blocks) == 1 and model.formula.intercept:
         body.append(("total", Number.of(model.n - 1), Number.of(model.sst), "", "", ""))
-    columns = (Column("term", "names"), *map(Column, ("df", "sum of squares", "mean square", "F", "p")))
-    order = Note.of("Each term is tested after all that do not contain it (Type II).", tone="muted")
-    notes = entries.left_out(MOST_COEFFICIENTS, len(blocks), "terms") + [order] * (len(blocks) > 1)
-    return noted(Grid(columns, tuple(body), totals=int(adds_up)), *notes)
+    headings = ("df", "sum of squares", *["mean square"] * is_classical, "F", "p")
+    notes = entries.left_out(MOST_COEFFICIENTS, len(blocks), "terms")
+    if len(blocks) > 1:
+        notes.append(entries.muted("Each term is tested after all that do not contain it (Type II)."))
+    if not is_classical and any(test.columns and test.f is None for test in tests.values()):
+        notes.append(NO_F)
+    grid = Grid((Column("term", "names"), *map(Column, headings)), tuple(body), totals=int(adds_up))
+    return noted(grid, *notes)
+
+
+def _term_row(model: Model, term: str, test: FTest, is_classical: bool) -> tuple[Cell, ...]:
+    df = Number.of(test.columns, readings.ColumnCount(model, term))
+    mean_square: Cell = Number.of(test.squares / test.columns) if test.columns else ""
+    f = "" if test.f is None else Number.of(test.f, readings.FStatistic(model, term), "strong")
+    p = "" if test.p is None else _as_p(Number.of(test.p, readings.FPValue(model, term)))
+    return term, df, Number.of(test.squares), *[mean_square] * is_classical, f, p

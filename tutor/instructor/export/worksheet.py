@@ -156,9 +156,8 @@ def _mistakes(item: Item) -> Iterator[Markup]:
     found: list[tuple[str, Mark]] = []
     match item.response:
         case Numerical(decimals=decimals, mistakes=mistakes):
-            found = [(signed(show(value, decimals)), mark) for value, mark in mistakes.items()][
-                :MOST_MISTAKES
-            ]
+            likeliest = list(mistakes.items())[:MOST_MISTAKES]
+            found = [(signed(show(value, decimals)), mark) for value, mark in likeliest]
         case Picked(marks):
             found = [(f"({ascii_lowercase[i]})", mark) for i, mark in enumerate(marks) if not mark.is_right]
     for label, mark in found:
