@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from tutor.hosting import is_hosted
 from tutor.quiz.standing import Overview, Standing
 from tutor.render import styles
 from tutor.render.layout import Hanging, Spread, meter
 
+_ELSEWHERE = (
+    '\nOn your own file: tutor practice DATA.csv "y ~ group"\nIn another course: tutor practice FOLDER'
+)
 _STATES = {
     "finished": ("✓", styles.GOOD),
     "started": ("◐", styles.ACCENT),
@@ -41,9 +45,8 @@ def nothing_to_review(overview: Overview) -> Text:
     return Text.assemble(
         ("Nothing to review yet.", styles.STRONG),
         f" Review brings back questions that you have met, so begin with a lesson:"
-        f" {overview.current.entry.front.title}.\n",
-        'On your own file: tutor practice DATA.csv "y ~ group"\n',
-        "In another course: tutor practice FOLDER",
+        f" {overview.current.entry.front.title}.",
+        "" if is_hosted() else _ELSEWHERE,
     )
 
 

@@ -7,6 +7,8 @@ from contextlib import closing, suppress
 from importlib import import_module
 from pathlib import Path
 
+from rich.cells import cell_len
+
 from tutor.course.catalog import Course
 from tutor.errors import TutorError
 from tutor.quiz.session import Session
@@ -15,6 +17,7 @@ from tutor.store.progress import Store
 from tutor.tui.rehearsal import rehearse
 
 _PACKAGES = ("engine", "files", "course", "quiz", "lab", "render", "plain", "tui")
+_IMPORTED_LATE = ("difflib", "numpy.ma", "numpy.random")  # numpy.ma alone would cost each fork 4 MB
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +50,9 @@ def preload(course: Course | None) -> None:
         package = import_module(f"tutor.{name}")
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             import_module(module.name)
+    for name in _IMPORTED_LATE:
+        import_module(name)
+    cell_len("→✓")  # loads the table of widths
     if course:
         with closing(Store(Path(":memory:"))) as store, suppress(TutorError):
             rehearse(Session(course, store))

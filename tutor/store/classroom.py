@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from tutor.course.catalog import BUILT_IN, BUILT_IN_FOLDER, Course, Entry, open_course
+from tutor.course.catalog import BUILT_IN, BUILT_IN_FOLDER, Course, open_course
 from tutor.errors import TutorError
 
 FORMAT_VERSION = 1
@@ -126,15 +126,10 @@ def save_privately(path: Path, content: bytes) -> None:
     Path(draft.name).replace(path)
 
 
-class _OwnCourse(Course):
-    @property
-    def title(self) -> str:
-        return self.folder.resolve().name
-
-
 def class_course(folder: Path) -> Course:
     """The lessons of a folder, under the key that a class's progress is filed by."""
     course = open_course(folder)
     if course.key == BUILT_IN:
         return course
-    return _OwnCourse(_OWN_COURSE, folder, tuple(Entry(_OWN_COURSE, one.path) for one in course.entries))
+    entries = tuple(replace(entry, course=_OWN_COURSE) for entry in course.entries)
+    return replace(course, key=_OWN_COURSE, entries=entries)
