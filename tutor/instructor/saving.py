@@ -1,11 +1,11 @@
 """Writing a file whole or not at all, and never over someone else's."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from tutor.errors import TutorError
+from tutor.store.whole import write_whole
 
 _HEAD = 512  # bytes; each of our files says what it is within so many
 
@@ -25,15 +25,7 @@ def check_ours(path: Path, is_ours: Callable[[bytes], object], kind: str, remedy
 def save(path: Path, content: bytes) -> None:
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".tutor-{os.urandom(6).hex()}")
-        try:
-            with draft.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(path, content)
 
 
 @contextmanager

@@ -21,7 +21,8 @@ from tutor.server.login import Login
 from tutor.server.logs import start_logging
 from tutor.server.nursery import Nursery
 from tutor.server.terminal import LOCALE_VARIABLES
-from tutor.store.classroom import Classroom, save_privately
+from tutor.store.classroom import Classroom
+from tutor.store.whole import PRIVATE, write_whole
 
 HOST_KEY = "host_key"
 _REFRESH_SECONDS = 0.5
@@ -103,7 +104,7 @@ def _host_key(classroom: Classroom) -> asyncssh.SSHKey:
     try:
         classroom.folder.chmod(0o700)  # a copy from a backup may have been left open
         if not path.exists():
-            save_privately(path, asyncssh.generate_private_key("ssh-ed25519").export_private_key())
+            write_whole(path, asyncssh.generate_private_key("ssh-ed25519").export_private_key(), PRIVATE)
         return asyncssh.read_private_key(path)
     except OSError as error:
         remedy = "Serve a class from the account that owns its folder."

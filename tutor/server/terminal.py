@@ -8,8 +8,9 @@ from collections.abc import Mapping
 
 IUTF8 = 0o40000  # so that Backspace takes a whole character; termios does not name it before Python 3.13
 LOCALE_VARIABLES = ("LC_ALL", "LC_CTYPE", "LANG")
-# Leave the other screen, show the cursor, wrap lines, unmark pastes and reset the colours.
-RESTORE = b"\x1b[?1049l\x1b[?25h\x1b[?7h\x1b[?2004l\x1b[0m"
+# Leave the other screen, show the cursor, wrap lines, unmark pastes, reset the colours, and go to the last
+# row, where nothing is overwritten even if the student had gone over to plain mode.
+RESTORE = b"\x1b[?1049l\x1b[?25h\x1b[?7h\x1b[?2004l\x1b[0m\x1b[999B"
 
 _INPUT_FLAGS, _CHARACTERS = 0, 6
 

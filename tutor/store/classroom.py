@@ -7,10 +7,10 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from tutor.course.catalog import BUILT_IN, BUILT_IN_FOLDER, Course, open_course
 from tutor.errors import TutorError
+from tutor.store.whole import PRIVATE, write_whole
 
 FORMAT_VERSION = 1
 REGISTER = "class.json"
@@ -81,7 +81,7 @@ class Classroom:
     def save(self) -> None:
         students = [asdict(student) for student in self.students.values()]
         saved = {"format": FORMAT_VERSION, "course": self.course_path, "students": students}
-        save_privately(self.folder / REGISTER, json.dumps(saved, indent=1).encode())
+        write_whole(self.folder / REGISTER, json.dumps(saved, indent=1).encode(), PRIVATE)
 
     @property
     def enrolled(self) -> list[Student]:
@@ -115,15 +115,6 @@ class Classroom:
 
 def is_class(folder: Path) -> bool:
     return os.path.lexists(folder / REGISTER)
-
-
-def save_privately(path: Path, content: bytes) -> None:
-    """Only the owner can read the file, and a running server sees the old one or the new, never half."""
-    with NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as draft:
-        draft.write(content)
-        draft.flush()
-        os.fsync(draft.fileno())
-    Path(draft.name).replace(path)
 
 
 def class_course(folder: Path) -> Course:
