@@ -126,3 +126,24 @@ def test_every_spelling_of_a_date_gives_iso_text(cells):
 def test_money_is_read_right_in_any_country(cents, marks, separator):
     cells = [f"{each / 100:,.2f}".translate(str.maketrans(",.", marks)) for each in cents]
     assert values(column(cells, separator=separator)) == [each / 100 for each in cents]
+
+
+@settings(derandomize=True, max_examples=60)
+@given(
+    st.lists(st.integers(-(10**9), 10**9), min_size=1, max_size=30),
+    st.sampled_from(["({}{})", "-{}{}", "{}-{}", "{}{}-", "−{} {}"]),
+    st.sampled_from(["$", "£", "US$"]),
+    st.booleans(),
+)
+def test_amounts_that_look_alike_keep_their_own_values(cents, debt, unit, has_decimal_comma):
+    marks = str.maketrans(",.", ".," if has_decimal_comma else ",.")
+    cells = [
+        (debt if one < 0 else "{}{}").format(unit, f"{abs(one) / 100:,.2f}").translate(marks) for one in cents
+    ]
+    assert values(column(cells)) == [one / 100 for one in cents]
+
+
+def test_a_number_too_large_is_doubted_though_it_looks_like_the_others():
+    assert values(column(["$1e111", "$2e-3"])) == [1e111, 0.002]
+    doubt = column(["$1e111", "$2e999"]).doubt
+    assert doubt.line == 3 and '"$2e999"' in doubt.message

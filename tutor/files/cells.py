@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
-from tutor.engine.table import Column, Indices, Labels, Numbers
+from tutor.engine.table import Column, Indices, Labels, Mask, Numbers
 from tutor.errors import TutorError
 from tutor.files.dates import read_date
-from tutor.files.numerals import Habits, Numeral, read_numeral
+from tutor.files.numerals import Habits, Numeral, by_shape, magnitudes, read_numeral
 
 MISSING = ("NA", "N/A", "#N/A", "NaN", ".")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"))
@@ -50,13 +51,18 @@ class TextColumn:
 
     def respelt(self, spellings: Sequence[str | None]) -> "TextColumn":
         """Give each level a new spelling. Equal ones merge, and None is missing."""
-        merged = Labels.of([*spellings, None])
-        if merged.levels == self.labels.levels:
+        if tuple(spellings) == self.labels.levels:
             return self
+        merged = Labels.of([*spellings, None])
         return replace(self, labels=Labels(merged.codes[self.labels.codes], merged.levels))
 
     def without(self, absent: Container[str]) -> "TextColumn":
-        return self.respelt([None if level in absent else level for level in self.labels.levels])
+        levels = self.labels.levels
+        kept = np.array([level not in absent for level in levels], dtype=bool)
+        if kept.all():
+            return self
+        codes = np.append(np.where(kept, kept.cumsum() - 1, -1), -1).astype(np.int32)
+        return replace(self, labels=Labels(codes[self.labels.codes], tuple(compress(levels, kept))))
 
     def doubting(self, level: str, problem: str, remedy: str) -> Labels:
         """The labels, with a doubt placed at the first row that holds `level`."""
@@ -64,9 +70,8 @@ class TextColumn:
         message = f'"{_shortened(level)}" in column "{self.name}" {problem}'
         return replace(self.labels, doubt=TutorError(message, remedy, line=int(self.lines[row])))
 
-    def is_mostly(self, kind: Mapping[str, object]) -> bool:
-        """Whether half of the rows, or most of the distinct values, are among `kind`."""
-        members = np.array([level in kind for level in self.labels.levels], dtype=bool)
+    def is_mostly(self, members: Mask) -> bool:
+        """Whether half of the rows, or most of the distinct values, have a level that `members` marks."""
         if not members.any():
             return False
         rows = members[self.labels.codes[~self.labels.missing]]
@@ -74,16 +79,18 @@ class TextColumn:
 
 
 def interpret(written: TextColumn, conventions: Conventions) -> Column:
-    """Decide what a column holds. Each distinct spelling is read once."""
+    """Decide what a column holds. Of the spellings that have one shape, only the first is studied."""
     written = written.respelt([tidy(level) for level in written.labels.levels])
     column = written.without(conventions.absent)
     levels = column.labels.levels
-    numerals = {level: numeral for level in levels if (numeral := read_numeral(level))}
     # Among numbers, n/a can only be N/A. Among labels, Na may be sodium.
     folded = {spelling.casefold() for spelling in conventions.absent}
     numeric = column.without({level for level in levels if level.casefold() in folded})
-    if not levels or (numeric.is_mostly(numerals) and not _are_codes(numerals)):
-        return _numbers(numeric, numerals, conventions.habits)
+    shapes = by_shape(numeric.labels.levels)
+    numerals = {text: numeral for text in shapes.levels if (numeral := read_numeral(text))}
+    is_numeral = np.array([text in numerals for text in shapes.levels], dtype=bool)[shapes.codes]
+    if not levels or (numeric.is_mostly(is_numeral) and not _are_codes(numerals)):
+        return _numbers(numeric, shapes, numerals, conventions.habits)
     if dates := _dates(column):
         return dates
     if conventions.missing is None and "NA" in written.labels.levels and all(map(_is_two_capitals, levels)):
@@ -112,11 +119,11 @@ def _looks_missing(level: str) -> bool:
     )
 
 
-def _numbers(column: TextColumn, numerals: Mapping[str, Numeral], habits: Habits) -> Column:
+def _numbers(column: TextColumn, shapes: Labels, numerals: Mapping[str, Numeral], habits: Habits) -> Column:
     levels = column.labels.levels
-    for level in levels:
+    for level in shapes.levels:
         if level not in numerals:
-            return column.doubting(level, "is not a number", _remedy(level, "If the column holds labels"))
+            return _not_a_number(column, level)
 
     units = {numeral.unit: text for text, numeral in reversed(list(numerals.items()))}
     if "%" not in units:
@@ -139,8 +146,15 @@ def _numbers(column: TextColumn, numerals: Mapping[str, Numeral], habits: Habits
                 f"could be {numerals[text].with_point:.15g} or {numerals[text].with_comma:.15g}",
                 "Save the column without thousands separators or, if these are decimals, with four of them.",
             )
-    values = [numerals[level].value(mark) for level in levels]
-    return Numbers(np.array([*values, None], dtype=np.float64)[column.labels.codes])
+    signs = np.array([numeral.value(mark) for numeral in numerals.values()], dtype=np.float64)
+    values = np.copysign(magnitudes(levels, mark), signs[shapes.codes])
+    if np.isinf(values).any():
+        return _not_a_number(column, levels[np.isinf(values).argmax()])
+    return Numbers(np.append(values, np.nan)[column.labels.codes])
+
+
+def _not_a_number(column: TextColumn, level: str) -> Labels:
+    return column.doubting(level, "is not a number", _remedy(level, "If the column holds labels"))
 
 
 def _dates(column: TextColumn) -> Labels | None:
@@ -150,7 +164,7 @@ def _dates(column: TextColumn) -> Labels | None:
         for day_first in (True, False)
     )
     dates = max(by_day, by_month, key=len)
-    if not column.is_mostly(dates):
+    if not column.is_mostly(np.array([level in dates for level in levels], dtype=bool)):
         return None
     remedy = "Write dates with the year first, as in 2024-01-31."
     for level in levels:

@@ -40,7 +40,9 @@ class ColumnBuilder:
 
     def column(self, lines: Indices) -> Column:
         if self._codes:
-            column = interpret(TextColumn(self._name, self.text(), lines), self._conventions)
+            written = TextColumn(self._name, self.text(), lines)
+            self._spellings.clear()  # as large as the text itself
+            column = interpret(written, self._conventions)
         else:
             column = Numbers(np.concatenate(self._numbers))
         if isinstance(column, Numbers):

@@ -3,13 +3,18 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from tutor.engine.table import Labels, Vector
 
 # What a file's other numbers say about `1.234` and `1,234`: from the mark seen to the decimal mark.
 # A mark with no entry could be either.
 Habits: TypeAlias = Mapping[str, str]
 
+_AT_ONCE = 50_000
 _SIGNS = str.maketrans("−–－’．，", "---'.,")
 _UNIT = r"(?:US|R|A|C)?\$|[€£¥₹₩₽₺₪%]"
 _NUMERAL = re.compile(
@@ -65,6 +70,45 @@ def _value(sign: str, digits: str, exponent: str, mark: str) -> float | None:
     whole = "".join(filter(str.isdigit, parts[1]))
     value = float(f"{sign}{whole}.{parts[2] or 0}{exponent}")
     return value if math.isfinite(value) else None
+
+
+def by_shape(texts: Sequence[str]) -> Labels:
+    """Label each text with the first that has its shape. Numerals that differ in digits 1 to 9 read alike.
+
+    >>> by_shape(["$1,234", "$5,678", "$0,125"]).levels
+    ('$1,234', '$0,125')
+    """
+
+    def shapes() -> Iterator[str]:
+        for block in _blocks(texts):
+            for digit in "23456789":
+                block = block.replace(digit, "1")
+            yield from block.split("\n")
+
+    codes = Labels.of(shapes()).codes
+    return Labels(codes, tuple(texts[first] for first in np.unique(codes, return_index=True)[1]))
+
+
+def magnitudes(texts: Sequence[str], mark: str) -> Vector:
+    """Without their signs, the values of texts that `read_numeral` can read with this decimal mark.
+
+    >>> magnitudes(["(1.234,5 €)", "-2e-1"], ",").tolist()
+    [1234.5, 0.2]
+    """
+
+    def bare() -> Iterator[str]:
+        for block in _blocks(texts):
+            block = block.translate(_SIGNS).replace("e-", "e~").replace("E-", "e~")
+            for character in set(block) - set(f"{mark}eE~\n"):
+                block = block if character.isdecimal() else block.replace(character, "")
+            yield from block.replace("~", "-").replace(",", ".").split("\n")
+
+    return np.fromiter(map(float, bare()), np.float64, len(texts))
+
+
+def _blocks(texts: Sequence[str]) -> Iterator[str]:
+    """One operation on many lines is far quicker than one on each. No text holds a line break."""
+    return ("\n".join(texts[start : start + _AT_ONCE]) for start in range(0, len(texts), _AT_ONCE))
 
 
 def habits_of(cells: Iterable[str], separator: str) -> Habits:
