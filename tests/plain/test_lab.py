@@ -63,3 +63,11 @@ def test_home_offers_the_data_of_its_own_course_and_no_link_out_of_it(run_tutor,
     (folder / "data" / "link.csv").symlink_to(tmp_path / "secret.csv")
     done = run_tutor("learn", folder, typed="lab\nours.csv\n\n\nback\n")
     assert "y ~ g" in done.stdout and "link.csv" not in done.stdout
+
+
+def test_a_messy_file_shows_its_typo_and_opens_without_a_formula(run_tutor, tmp_path):
+    rows = [f"id{n},{n if n != 3 else 'n/a?'},{['Male', 'male', 'Female'][n % 3]},{n * n}" for n in range(9)]
+    (path := tmp_path / "staff.csv").write_text("\n".join(["id,hours,sex,pay", *rows]))
+    done = run_tutor("lab", str(path), typed="\n\n")
+    assert 'hours: line 5: "n/a?"' in done.stdout.partition("What should predict")[0]
+    assert "pay ~ lower(sex)" in done.stdout and not done.stderr

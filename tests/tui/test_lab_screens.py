@@ -111,3 +111,31 @@ async def test_an_invitation_opens_its_game_or_its_moves(at_home, write_lesson):
         assert "Try it in the lab" in await press(learner, "escape")
         screen = await press(learner, "enter", *"lab", "enter", "c")
         assert "leaves out coding" in screen and "b baseline" in screen and "c coding" not in screen
+
+
+async def test_a_list_takes_home_end_and_the_start_of_a_name(at_home, example):
+    async with at_home(example) as learner:
+        await press(learner, "l")
+        for keys, name in (
+            (["end"], "penguins-raw"),
+            (["home"], "penguins "),
+            ("se", "seattle"),
+            ("t", "titanic"),
+        ):
+            assert f"▶ {name}" in await press(learner, *keys)
+        assert "▶ penguins-raw" in await press(learner, "p")
+        assert "▶ penguins " in await press(learner, "p")
+
+
+async def test_the_fwl_plot_is_whole_on_a_small_screen_and_end_reaches_the_steps(on_penguins):
+    async with on_penguins() as learner:
+        screen = await press(learner, "7")
+        assert "mass residual" in screen and "└─" in screen
+        assert "3. Regress residual on residual" in await press(learner, "end")
+
+
+async def test_every_move_keeps_its_key_on_the_screen_with_many_predictors(on_penguins):
+    async with on_penguins() as learner:
+        screen = await press(learner, "e", *"+sex+flipper", "enter")
+        for key in ("b baseline", "m centre", "u undo", "p play", "k constrain", "r rows", "esc back"):
+            assert key in screen

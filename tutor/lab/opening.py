@@ -10,10 +10,11 @@ import numpy as np
 
 from tutor.course.catalog import BUILT_IN_FOLDER
 from tutor.course.invitation import GAMES, Invitation
+from tutor.course.samples import SAMPLES, read_data, read_sample
 from tutor.engine.model import fit
 from tutor.engine.numbers import show
 from tutor.engine.syntax import Name, unparse
-from tutor.engine.table import Column, Labels, Numbers, Table
+from tutor.engine.table import Column, Labels, Numbers
 from tutor.errors import TutorError, suggest
 from tutor.files.read import read_table
 from tutor.hosting import is_hosted
@@ -21,20 +22,8 @@ from tutor.lab.games.play import play
 from tutor.lab.state import Lab, Source
 
 _LEVELS_NAMED = 4
+_MOST_LEVELS_SUGGESTED = 20  # a column with more is likely to hold ids or dates
 _DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
-
-# What each built-in data set is, and an outcome and a predictor that make a good start.
-_BUILT_IN = {
-    "penguins": ("333 penguins of three species", "mass", "species"),
-    "legs": ("one human and one cat, small enough to work by hand", "legs", "species"),
-    "titanic": ("who survived, by class, sex and age", "survived", "class"),
-    "anes": ("944 voters, from liberal to conservative", "placement", "education"),
-    "seattle": ("four years of daily temperatures", "temp_max", "month"),
-    "grunfeld": ("11 firms' investment over 20 years", "invest", "firm"),
-    "rand": ("visits to a doctor, by health", "visits", "health"),
-    "penguins-raw": ("the penguins, with their missing values", "mass", "species"),
-}
-_LEGS = Table.of({"species": ["human", "cat"], "legs": [2, 4]})
 
 Opening: TypeAlias = "Lab | Choice"
 
@@ -95,11 +84,8 @@ def from_command_line(
     """`data` is a file, or else the name of built-in data."""
     if data is None:
         return choose_data()
-    path = Path(data)
-    if data in _BUILT_IN and not path.is_file():
-        source = load(data, data_sets()[data])
-    else:
-        source = Source(path.name, read_table(path, missing=missing or None, on_progress=on_progress), data)
+    table = read_data(data, missing, on_progress=on_progress)
+    source = Source(Path(data).name, table, table.file)
     return choose_outcome(source) if formula is None else on_formula(source, formula)
 
 
@@ -110,24 +96,19 @@ def data_sets(folder: Path = BUILT_IN_FOLDER) -> dict[str, Path | None]:
         for path in (folder.glob("data/*") if folder.resolve() != BUILT_IN_FOLDER else ())
         if path.suffix in _DATA_SUFFIXES and path.resolve().is_relative_to(folder.resolve())
     )
-    built_in = {
-        name: None if name == "legs" else BUILT_IN_FOLDER / "data" / f"{name}.csv" for name in _BUILT_IN
-    }
-    return {**{path.name: path for path in own}, **built_in}
+    return {**{path.name: path for path in own}, **dict.fromkeys(SAMPLES)}
 
 
 def load(name: str, path: Path | None) -> Source:
-    if path is None:
-        return Source(name, _LEGS)
-    table = read_table(path)
-    if is_hosted():  # errors and generated code name the file
-        table = replace(table, file=f"data/{path.name}")
+    table = read_table(path) if path else read_sample(name)
+    if is_hosted() and table.file:  # errors and generated code name the file
+        table = replace(table, file=f"data/{Path(table.file).name}")
     return Source(name, table, table.file)
 
 
 def choose_data(folder: Path = BUILT_IN_FOLDER) -> Choice:
     paths = data_sets(folder)
-    options = {name: _BUILT_IN[name][0] if name in _BUILT_IN else "from this course" for name in paths}
+    options = {name: SAMPLES[name].about if name in SAMPLES else "from this course" for name in paths}
 
     def then(names: Sequence[str]) -> Choice:
         return choose_outcome(load(names[0], paths[names[0]]))
@@ -137,12 +118,15 @@ def choose_data(folder: Path = BUILT_IN_FOLDER) -> Choice:
 
 def choose_outcome(source: Source) -> Choice:
     columns = source.table.columns
-    options = {name: _summary(column) for name, column in columns.items() if isinstance(column, Numbers)}
-    if not options:
-        doubt = next((one.doubt for one in columns.values() if isinstance(one, Labels) and one.doubt), None)
+    numeric = [name for name, column in columns.items() if isinstance(column, Numbers)]
+    if not numeric:
+        doubt = next(filter(None, map(_doubt, columns.values())), None)
         remedy = 'Give a formula that makes one, such as I(answer == "yes") ~ group.'
         raise doubt or TutorError("no column holds numbers to predict", remedy, file=source.table.file)
-    suggested = _suggested(source, 1, options) or (list(options)[-1],)
+    # A column that one typo spoils is listed too, with the typo, or it would seem not to have been read.
+    options = {name: _summary(one) for name, one in columns.items() if name in numeric or _doubt(one)}
+    sample = SAMPLES.get(source.name)
+    suggested = (sample.outcome if sample and sample.outcome in numeric else numeric[-1],)
 
     def then(names: Sequence[str]) -> Opening:
         return _choose_predictors(source, names[0])
@@ -155,27 +139,38 @@ def choose_outcome(source: Source) -> Choice:
 def _choose_predictors(source: Source, outcome: str) -> Opening:
     columns = {name: column for name, column in source.table.columns.items() if name != outcome}
     options = {name: _summary(column) for name, column in columns.items()}
-    factors = [name for name, column in columns.items() if isinstance(column, Labels) and not column.doubt]
-    simplest = sorted(factors, key=lambda name: len(source.table) == len(_levels(columns[name])))
+    factors = {name: one for name, one in columns.items() if isinstance(one, Labels) and not one.doubt}
+    most = min(_MOST_LEVELS_SUGGESTED, len(source.table) - 1)
+    simplest = sorted(factors, key=lambda name: not 1 < len(factors[name].levels) <= most)
+
+    def term(name: str) -> str:
+        merges = name in factors and _differs_in_case(factors[name])
+        return f"lower({unparse(Name(name))})" if merges else unparse(Name(name))
 
     def then(names: Sequence[str]) -> Lab:
-        right = " + ".join(unparse(Name(name)) for name in names) or "1"
-        return on_formula(source, f"{unparse(Name(outcome))} ~ {right}")
+        return on_formula(source, f"{unparse(Name(outcome))} ~ {' + '.join(map(term, names)) or '1'}")
 
-    suggested = _suggested(source, 2, options) or tuple(simplest[:1])
+    sample = SAMPLES.get(source.name)
+    suggested = (sample.predictor,) if sample and sample.predictor in options else tuple(simplest[:1])
     question = f"What should predict {outcome}?"
     return Choice(question, "columns", options, suggested, then, True, source) if options else then(())
 
 
-def _suggested(source: Source, place: int, options: Mapping[str, str]) -> tuple[str, ...]:
-    return tuple(name for name in _BUILT_IN.get(source.name, ())[place : place + 1] if name in options)
+def _doubt(column: Column) -> TutorError | None:
+    return column.doubt if isinstance(column, Labels) else None
 
 
-def _levels(column: Column) -> Sequence[str]:
-    return column.levels if isinstance(column, Labels) else ()
+def _lowered(column: Labels) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(str.lower, column.levels)))
+
+
+def _differs_in_case(column: Labels) -> bool:
+    return len(_lowered(column)) < len(column.levels)
 
 
 def _summary(column: Column) -> str:
+    if doubt := _doubt(column):
+        return f"line {doubt.line}: {doubt.message}"
     gaps = int(column.missing.sum())
     if gaps == len(column):
         return "empty"
@@ -184,7 +179,9 @@ def _summary(column: Column) -> str:
             f"numbers from {show(float(np.nanmin(column.values)))} to {show(float(np.nanmax(column.values)))}"
         )
     else:
-        levels = column.levels
+        merges = _differs_in_case(column)
+        levels = _lowered(column) if merges else column.levels
         named = [*levels[:_LEVELS_NAMED], *["..."] * (len(levels) > _LEVELS_NAMED)]
-        held = f"{len(levels):,} level{'s' * (len(levels) > 1)}: {', '.join(named)}"
+        count = f"{len(levels):,} level{'s' * (len(levels) > 1)}{', ignoring letter case' * merges}"
+        held = f"{count}: {', '.join(named)}"
     return f"{held}; {gaps:,} missing" if gaps else held

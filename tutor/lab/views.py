@@ -71,7 +71,10 @@ def _fwl_column(lab: Lab) -> int:
 
 def _fwl(lab: Lab) -> Figure:
     name = lab.model.names[_fwl_column(lab)]
-    return Stack((tables.fwl(lab.model, name), plots.fwl_plot(lab.model, name)), spaced=True)
+    # The plot comes first, so that a small screen shows it whole.
+    caption = Note.of(f"{name} is the slope of residual on residual. The steps are below.", tone="accent")
+    plot = Stack((caption, plots.fwl_plot(lab.model, name)))
+    return Stack((plot, tables.fwl(lab.model, name)), spaced=True)
 
 
 def _at_coefficient(lab: Lab, name: str) -> Lab:

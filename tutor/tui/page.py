@@ -52,6 +52,8 @@ class Page(Screen[None], inherit_bindings=False):
         Binding("down", "scroll(1, 0)"),
         Binding("pageup", "scroll(0, -1)"),
         Binding("pagedown", "scroll(0, 1)"),
+        Binding("home", "scroll(0, -10000)"),
+        Binding("end", "scroll(0, 10000)"),
         Binding("f1,question_mark", "help"),
         Binding("escape", "leave"),
         Binding("ctrl+l", "repaint"),

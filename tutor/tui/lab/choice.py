@@ -28,17 +28,20 @@ class ChoicePage(Page):
     """One screen asks each question in turn, and gives way to the lab."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up,k", "move(-1)"),
-        Binding("down,j", "move(1)"),
+        Binding("up", "move(-1)"),
+        Binding("down", "move(1)"),
         Binding("pageup", "move(-10)"),
         Binding("pagedown", "move(10)"),
+        Binding("home", "move(-10000)"),
+        Binding("end", "move(10000)"),
         Binding("space", "tick"),
         Binding("enter,right", "choose"),
         Binding("escape,left", "back"),
-        Binding("q", "leave"),
     ]
     GUIDE = (
         ("up, down", "Move through the list."),
+        ("home, end", "Go to its first or last name."),
+        ("letters", "Jump to the name that starts with them."),
         ("space", "Tick a predictor, to take several."),
         ("enter", "Take those that are ticked, or else the marked one."),
         ("esc", "Go back a question."),
@@ -69,8 +72,15 @@ class ChoicePage(Page):
         return title, Text("working..." * self._background.is_busy, styles.CAUTION)
 
     def keys(self) -> Sequence[Key]:
-        several = [("space", "tick several")] * self._choice.takes_several
-        return [("enter", "choose"), ("up/down", "move"), *several, ("esc", "back"), ("?", "help")]
+        several = [("space", "tick")] * self._choice.takes_several
+        return [
+            ("enter", "choose"),
+            ("up/down", "move"),
+            ("a-z", "jump"),
+            *several,
+            ("esc", "back"),
+            ("?", "help"),
+        ]
 
     def body(self, area: Region) -> Iterable[Placed]:
         area = centred(area, 88)
@@ -83,14 +93,28 @@ class ChoicePage(Page):
         yield self.scrolled(rows, Region(area.x, area.y + 2, area.width, height), keys="")
         yield Placed(area.x, area.bottom - len(problem), problem)
 
+    def take(self, text: str) -> bool:
+        """Letters add to a name's start while some name has it. Otherwise they begin a new one."""
+        if not text.isalnum():
+            return False
+        count = len(self._names)
+        for typed, skipped in ((self._typed + text, not self._typed), (text, True)):
+            for at in ((self._index + skipped + step) % count for step in range(count)):
+                if self._names[at].casefold().startswith(typed.casefold()):
+                    self.action_move(at - self._index)
+                    self._typed = typed
+                    return True
+        return True
+
     def action_move(self, by: int) -> None:
+        self._typed = ""
         self._index, self._error = min(max(self._index + by, 0), len(self._names) - 1), None
         self.redraw()
 
     def action_tick(self) -> None:
         if self._choice.takes_several:
             self._ticked ^= {self._names[self._index]}
-            self.redraw()
+            self.action_move(0)
 
     def action_choose(self) -> None:
         names = [name for name in self._names if name in self._ticked] or [self._names[self._index]]
@@ -120,6 +144,7 @@ class ChoicePage(Page):
         self._choice, self._names = choice, list(choice.options)
         self._index = self._names.index(choice.suggested[0]) if choice.suggested else 0
         self._ticked: set[str] = set()
+        self._typed = ""
         self._error = None
 
     def _row(self, name: str, pad: int) -> Text:

@@ -34,7 +34,16 @@ def game_keys(game: Game) -> list[Key]:
     return [(keys[word], does) for word, does in game.CONTROLS.items() if word != "group" or game.labels[1:]]
 
 
-def fitting(keys: Sequence[Key], width: int, beside: Sequence[Key] = ()) -> Sequence[Key]:
+def in_lines(keys: Sequence[Key], last: Sequence[Key], width: int, most: int) -> list[Sequence[Key]]:
+    """Two lines, or up to `most` if the keys need them. The last line ends with `last`."""
+    lines: list[Sequence[Key]] = []
+    while not lines or (len(lines) < most - 1 and _fitting(keys, width, last) != keys):
+        lines.append(_fitting(keys, width))
+        keys = keys[len(lines[-1]) :]
+    return [*lines, [*_fitting(keys, width, last), *last]]
+
+
+def _fitting(keys: Sequence[Key], width: int, beside: Sequence[Key] = ()) -> Sequence[Key]:
     """The first of the keys, as many as fit on a line with some others."""
     while keys and sum(len(f"{key} {does}  ") for key, does in (*keys, *beside)) > width + 2:
         keys = keys[:-1]

@@ -35,6 +35,7 @@ _MOST_FORMULA_LINES = 3
 _LEAST_ACCOUNT = 30
 _MOST_BELOW = 5
 _MOST_STATUS_LINES = 4
+_ROWS_FOR_A_KEY_LINE = 8
 
 
 class LabPage(Page):
@@ -110,12 +111,7 @@ class LabPage(Page):
                 *[("tab", "complete")] * bool(self._asking.prompt.options),
                 ("esc", "cancel"),
             ]
-        if self.lab.game:
-            return [("esc", "back" if self._is_just_a_game else "stop playing"), ("?", "help")]
-        width, stepped = self.app.size.width - 2, VIEWS[self.lab.view].stepped
-        always = [("←→", "view"), *[("↑↓", stepped)] * bool(stepped), ("?", "help"), ("esc", "back")]
-        moves = guide.move_keys(self.lab)
-        return [*guide.fitting(moves[len(guide.fitting(moves, width)) :], width, always), *always]
+        return self._key_lines()[-1]
 
     def redraw(self) -> None:
         self._box_place = None
@@ -240,12 +236,21 @@ class LabPage(Page):
         if span := asking.error and asking.error.span:
             self.box.cursor_position = max(asking.prompt.start.find(span.text), 0) + span.end
 
+    def _key_lines(self) -> list[Sequence[Key]]:
+        width, height = self.app.size
+        if game := self.lab.game:
+            moves = guide.game_keys(game)
+            always = [("esc", "back" if self._is_just_a_game else "stop playing"), ("?", "help")]
+        else:
+            moves, stepped = guide.move_keys(self.lab), VIEWS[self.lab.view].stepped
+            always = [("←→", "view"), *[("↑↓", stepped)] * bool(stepped), ("?", "help"), ("esc", "back")]
+        return guide.in_lines(moves, always, width - 2, most=max(height // _ROWS_FOR_A_KEY_LINE, 2))
+
     def _bottom(self, area: Region) -> Lines:
         """What lies above the last line of keys: the views and the moves, or else the box."""
         width = area.width + 2
         if not (asking := self._asking):
-            moves = guide.game_keys(self.lab.game) if self.lab.game else guide.move_keys(self.lab)
-            keys = self._inset(key_line(guide.fitting(moves, width), width), width)
+            keys = self._inset(Group(*(key_line(line, width) for line in self._key_lines()[:-1])), width)
             return keys if self.lab.game else [*self.lines(tabs(self.lab.view, width + 2), width + 2), *keys]
         room, box = width - len(asking.label), self.box
         below = self._inset(asking.below(box.value, box.value[: box.cursor_position], room), width)
