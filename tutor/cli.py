@@ -16,10 +16,17 @@ if TYPE_CHECKING:
     from tutor.tui.page import Trail
 
 INTERRUPTED = 130
+_ALIASES = {"review": "practice", "practise": "practice", "enroll": "enrol"}
 
 _plain = click.option("--plain", is_flag=True, help="Go line by line, for screen readers and scripts.")
+# As a callback, the range stays out of --help.
+_SEEDS = click.IntRange(0, 2**63 - 1)
 _seed = click.option(
-    "--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Draw the same numbers for everyone."
+    "--seed",
+    type=int,
+    callback=lambda context, option, value: _SEEDS(value, option, context),
+    metavar="N",
+    help="Draw the same numbers as anyone else who gives N.",
 )
 _missing = click.option(
     "--missing", multiple=True, metavar="TEXT", help="What marks a missing value, in place of NA."
@@ -40,6 +47,9 @@ class _Commands(click.Group):
             click.echo(err=True)
             ctx.exit(INTERRUPTED)
 
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return super().get_command(ctx, _ALIASES.get(cmd_name, cmd_name))
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
@@ -57,7 +67,7 @@ def tutor(context: click.Context, plain: bool) -> None:
     Examples:
       tutor
       tutor learn baselines
-      tutor fit penguins.csv "mass ~ species * sex"
+      tutor fit penguins "mass ~ species * sex"
     """
     if context.invoked_subcommand is None:
         context.invoke(learn, plain=plain)
@@ -69,9 +79,10 @@ def tutor(context: click.Context, plain: bool) -> None:
 @click.option("--restart", is_flag=True, help="Begin at page one with new numbers. Past attempts are kept.")
 @_seed
 def learn(lesson: str | None, plain: bool, restart: bool, seed: int | None) -> None:
-    """Take a lesson: a built-in id, a lesson file or a folder of them.
+    """Take a lesson, or a course.
 
-    The ids placement and final open the quizzes before and after the course.
+    LESSON is a built-in id, a lesson file or a folder of them. The ids placement and final open the quizzes
+    before and after the course.
 
     \b
     Examples:
@@ -102,18 +113,17 @@ def learn(lesson: str | None, plain: bool, restart: bool, seed: int | None) -> N
 def practice(
     data: str | None, formula: str | None, plain: bool, seed: int | None, missing: tuple[str, ...]
 ) -> None:
-    """Review what is due, or answer questions made from the file DATA and FORMULA.
+    """Review what is due, or be quizzed on any data and model.
 
-    To review another course than the built-in one, give its folder alone.
+    DATA is a file, or built-in data such as penguins. To review another course than the built-in one, give
+    its folder alone.
 
     \b
     Examples:
       tutor practice
       tutor practice my-course/
-      tutor practice penguins.csv "mass ~ species * sex" --seed 7
+      tutor practice penguins "mass ~ species * sex" --seed 7
     """
-    from pathlib import Path
-
     from tutor.course.catalog import locate
 
     is_course = data is None or data.endswith(".md") or os.path.isdir(data)  # noqa: PTH112 (never raises)
@@ -128,7 +138,7 @@ def practice(
         from tutor.plain.fit import read_for
         from tutor.quiz.practice import Practice
 
-        table = read_for(Request(formula), Path(data), missing)
+        table = read_for(Request(formula), data, missing)
         rounds = Practice(fit(formula, table), session.recorder, seed)
     if _is_plain(plain):
         from tutor.plain.practice import run
@@ -146,7 +156,9 @@ def practice(
 @_plain
 @_missing
 def lab(data: str | None, formula: str | None, plain: bool, missing: tuple[str, ...]) -> None:
-    """Change a model with one key, and watch what moves. DATA is a file, or built-in data such as penguins.
+    """Change a model with one key, and watch what moves.
+
+    DATA is a file, or built-in data such as penguins.
 
     \b
     Examples:
@@ -180,30 +192,37 @@ def lab(data: str | None, formula: str | None, plain: bool, missing: tuple[str, 
 @click.option("--fwl", metavar="COEFFICIENT", help="Rebuild it by Frisch-Waugh-Lovell.")
 @_missing
 def fit(data: str, formula: str, as_json: bool, missing: tuple[str, ...], **options: Any) -> None:
-    """Fit FORMULA to the file DATA, and say what each coefficient means.
+    """Fit a formula, and say what each coefficient means.
+
+    DATA is a file, or built-in data such as penguins.
 
     \b
     Examples:
-      tutor fit penguins.csv "mass ~ species * sex"
-      tutor fit penguins.csv "mass ~ C(species, Sum) + flipper" --se HC1
-      tutor fit penguins.csv "mass ~ species" --test "species[Gentoo] - species[Chinstrap]"
-      tutor fit legs.csv "legs ~ human + cat" --constraint "Intercept = 3"
+      tutor fit penguins "mass ~ species * sex"
+      tutor fit penguins "mass ~ C(species, Sum) + flipper" --se HC1
+      tutor fit penguins "mass ~ sex" --test "sex[male] - 500"
+      tutor fit legs "legs ~ C(species, OneHot)" --constraint "Intercept = 3"
+      tutor fit my-data.xlsx '`pay (USD)` ~ sex + `job title`'
     """
-    from pathlib import Path
-
     from tutor.engine.analysis import Request
     from tutor.plain.fit import fit_file
 
-    fit_file(Path(data), Request(formula, **options), missing, as_json)
+    fit_file(data, Request(formula, **options), missing, as_json)
 
 
 @tutor.command()
 @click.argument("course", required=False)
 @_json
 def progress(course: str | None, as_json: bool) -> None:
-    """Show your points, concepts and recurring mistakes, in the built-in course or the folder COURSE.
+    """Show your points, concepts and recurring mistakes.
 
-    With --json, also prints every attempt in every course, oldest first.
+    COURSE is a folder; by default, the built-in course. --json also lists every attempt in every course,
+    oldest first.
+
+    \b
+    Examples:
+      tutor progress
+      tutor progress my-course/ --json
     """
     from tutor.course.catalog import locate
     from tutor.plain.progress import progress_as_json, show_progress
@@ -222,7 +241,9 @@ def progress(course: str | None, as_json: bool) -> None:
 @click.option("--formula", metavar="FORMULA", help="The model that the lesson is about.")
 @_missing
 def new(path: str, data: str | None, formula: str | None, missing: tuple[str, ...]) -> None:
-    """Start a lesson, if PATH ends in .md; or else a course, as a folder with one lesson in it.
+    """Start a lesson or a course of your own.
+
+    If PATH ends in .md it is a lesson. Otherwise it is a course: a folder with one lesson in it.
 
     \b
     Examples:
@@ -281,7 +302,9 @@ def preview(path: str, plain: bool, seed: int | None) -> None:
 )
 @_json
 def check(path: str | None, draws: int, as_json: bool) -> None:
-    """Test a lesson or a folder of them; by default, the built-in course.
+    """Test a lesson, or a folder of them.
+
+    By default, PATH is the built-in course.
 
     \b
     Examples:
@@ -303,10 +326,12 @@ def check(path: str | None, draws: int, as_json: bool) -> None:
 @click.option(
     "--versions", default=1, type=click.IntRange(1, 100), metavar="N", help="Draws of each question."
 )
-@click.option("--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Make the same files again.")
+@_seed
 @click.option("--with-text", is_flag=True, help="Put the lesson's pages on the worksheet too.")
 def export(lesson: str, form: str, out: str, versions: int, seed: int | None, with_text: bool) -> None:
-    """Make worksheets with keys, or Moodle XML, from a built-in id, a lesson file or a folder of them.
+    """Make worksheets with keys, or Moodle XML.
+
+    LESSON is a built-in id, a lesson file or a folder of them.
 
     \b
     Examples:
@@ -345,7 +370,9 @@ def handin(file: str, name: str) -> None:
 @click.argument("folder")
 @click.option("--csv", "as_csv", is_flag=True, help="Print one row for each student, for a spreadsheet.")
 def report(folder: str, as_csv: bool) -> None:
-    """Show a class's points and mistakes, from a class folder or a folder of hand-ins.
+    """Show a class's points and mistakes.
+
+    FOLDER is a class folder, or a folder of hand-ins.
 
     \b
     Examples:
@@ -374,9 +401,9 @@ def report(folder: str, as_csv: bool) -> None:
 def enrol(
     folder: str, roster: str | None, course: str | None, reset: tuple[str, ...], remove: tuple[str, ...]
 ) -> None:
-    """Make the class folder CLASS, or add to it, and print new passwords as CSV.
+    """Make a class or add to it, and print new passwords as CSV.
 
-    ROSTER is a table with a column "user" and, optionally, "key": an OpenSSH public key.
+    CLASS is a folder. ROSTER is a table with a column "user" and, optionally, "key": an OpenSSH public key.
 
     \b
     Examples:
@@ -450,6 +477,7 @@ def _carry_on(trail: "Trail") -> None:
 
 def _is_plain(asked: bool) -> bool:
     is_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
+    asked = asked or click.get_current_context().find_root().params["plain"]  # tutor --plain lab
     return asked or not is_terminal or os.environ.get("TERM") == "dumb"
 
 

@@ -104,6 +104,8 @@ def suggest(typed: str, known: Iterable[str], plural: str) -> str:
 
     >>> suggest("deit", ["weight", "diet"], "columns")
     'Did you mean "diet"?'
+    >>> suggest("hours", ["Bonus", "Hours per week"], "columns")
+    'Did you mean "Hours per week"?'
     >>> suggest("height", ["x", "y"], "columns")
     'The columns are: x, y.'
     """
@@ -111,7 +113,9 @@ def suggest(typed: str, known: Iterable[str], plural: str) -> str:
 
     names = list(islice(known, _MOST_COMPARED))
     folded = {name.casefold(): name for name in names}
-    if near := get_close_matches(typed[:100].casefold(), folded, n=1):
+    typed = typed[:100].casefold()
+    begun = [name for name in folded if name.startswith(typed) and not name[len(typed) :][:1].isalnum()]
+    if near := sorted(begun, key=len) or get_close_matches(typed, folded, n=1):
         return Suggestion(f'Did you mean "{folded[near[0]]}"?')
     if not names:
         return Suggestion(f"There are no {plural} here.")

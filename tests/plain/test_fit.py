@@ -196,8 +196,66 @@ def test_a_long_read_shows_progress_on_a_terminal_and_wipes_it(monkeypatch):
     screen, terminal = os.openpty()
     with os.fdopen(screen, "rb", buffering=0) as shown, os.fdopen(terminal, "w") as stderr:
         monkeypatch.setattr(sys, "stderr", stderr)
-        command.fit_file(PENGUINS, command.Request("mass ~ 1"), (), as_json=True)
+        command.fit_file(str(PENGUINS), command.Request("mass ~ 1"), (), as_json=True)
         seen = b""
         while not seen.endswith(b" \r"):
             seen += shown.read(999)
     assert seen.endswith(b"\rReading 100%\r            \r")
+
+
+# From R: b' V^-1 b / k, with V from sandwich's vcovHC, or from vcovCL(type = "HC1").
+@pytest.mark.parametrize(
+    ("kind", "smaller", "f", "df"),
+    [
+        ("HC1", "mass ~ sex + flipper", 44.6534662337, [4, 326]),
+        ("HC3", "mass ~ sex + flipper", 43.1509300690, [4, 326]),
+        ("cluster:island", "mass ~ species * sex", 41.0139323658, [1, 2]),
+    ],
+)
+def test_against_is_a_wald_test_under_robust_errors_whichever_model_is_larger(kind, smaller, f, df):
+    larger = "mass ~ species * sex + flipper"
+    for one, other in ((larger, smaller), (smaller, larger)):
+        found = as_json(PENGUINS, one, "--against", other, "--se", kind)["against"]
+        assert (found["f"], found["df"]) == (approx(f), df)
+
+
+@pytest.mark.parametrize(
+    ("larger", "smaller", "restriction"),
+    [
+        ("mass ~ flipper + bill_depth", ["mass ~ I(flipper + bill_depth)"], "flipper - bill_depth"),
+        ("mass ~ species", ['mass ~ C(I(species == "Gentoo"))'], "species[Chinstrap]"),
+        ("mass ~ sex", ["mass ~ sex", "--constraint", "sex[male] = 500"], "sex[male] - 500"),
+    ],
+)
+def test_a_robust_test_of_one_restriction_is_its_t_squared(larger, smaller, restriction):
+    (test,) = as_json(PENGUINS, larger, "--test", restriction, "--se", "HC2")["tests"]
+    found = as_json(PENGUINS, *smaller, "--against", larger, "--se", "HC2")["against"]
+    assert found["f"] == approx(test["t"] ** 2)
+
+
+def test_fwl_gives_the_standard_error_that_was_asked_for():
+    arguments = (PENGUINS, "mass ~ species * sex + flipper", "--fwl", "flipper", "--se", "HC1")
+    assert as_json(*arguments)["fwl"]["se"] == approx(2.6690273148)  # R's sandwich
+    assert "The SE is 2.67." in report(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("formula", "name"),
+    [
+        ("Pay (£) ~ `job title`", "Pay (£)"),
+        ("`Pay (£)` ~ job title", "job title"),
+        ("Age (years) ~ 1", "Age (years)"),
+        ("`Pay (£)` ~ part-time", "part-time"),
+    ],
+)
+def test_a_name_that_needs_backticks_is_shown_in_them(tmp_path, formula, name):
+    (path := tmp_path / "pay.csv").write_text("Pay (£),job title,Age (years),part-time\n1,a,2,0\n", "utf-8")
+    assert f"Write `{name}`." in run(path, formula, status=1)
+
+
+def test_built_in_data_gives_way_to_a_file_and_never_stands_in_for_one(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert as_json("penguins", "mass ~ 1")["n"] == 333
+    assert 'Did you mean "penguins"?' in run("penguins.csv", "mass ~ 1", status=1)
+    Path("penguins").write_text("mass,sex\n1,f\n2,m\n")
+    assert as_json("penguins", "mass ~ 1")["n"] == 2

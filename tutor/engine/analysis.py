@@ -24,6 +24,7 @@ from tutor.engine.numbers import total
 from tutor.engine.parser import parse
 from tutor.engine.syntax import Items
 from tutor.engine.table import Table, Vector
+from tutor.errors import TutorError
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,10 @@ class Request:
     @property
     def columns(self) -> list[str] | None:
         """The columns of the data that it reads. None if a `.` stands for them all."""
-        formulas = Items(tuple(parse(text) for text in (self.formula, self.against) if text is not None))
+        try:
+            formulas = Items(tuple(parse(text) for text in (self.formula, self.against) if text is not None))
+        except TutorError:
+            return None  # the fit raises it again, with a remedy that knows the columns' names
         names, kind = columns_in(formulas), se_kind(self.se)
         cluster = [kind.removeprefix(CLUSTER)] if kind.startswith(CLUSTER) else []
         return None if "." in names else names + cluster
@@ -66,6 +70,10 @@ class Analysis:
     combinations: tuple[Estimate, ...]
     against: tuple[Model, FTest] | None
     fwl: Partialled | None
+
+    @property
+    def robust(self) -> Covariance | None:
+        return self.spread if self.spread and self.spread.kind != CLASSICAL else None
 
     @cached_property
     def terms(self) -> list[tuple[str, FTest]]:
@@ -93,6 +101,6 @@ def analyse(request: Request, table: Table) -> Analysis:
         spread,
         tuple(estimate(name, model.unit(column)) for column, name in enumerate(model.names)),
         tuple(estimate(text, *parse_combination(text, model.design)) for text in request.combinations),
-        (other, compare_nested(other, model)) if other else None,
+        (other, compare_nested(other, model, request.se)) if other else None,
         None if request.fwl is None else partial_out(model, model.design.find(request.fwl)),
     )

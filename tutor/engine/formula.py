@@ -8,7 +8,18 @@ from typing import TypeAlias
 from tutor.engine.codings import TREATMENT, level_named
 from tutor.engine.effort import spend
 from tutor.engine.parser import parse
-from tutor.engine.syntax import Call, Items, Literal, Name, Node, Operation, children, names_in, unparse
+from tutor.engine.syntax import (
+    Call,
+    Items,
+    Literal,
+    Name,
+    Node,
+    Operation,
+    children,
+    descend,
+    names_in,
+    unparse,
+)
 from tutor.engine.table import Labels, Table
 from tutor.errors import Span, TutorError, pointing_at
 
@@ -113,6 +124,25 @@ def parse_formula(text: str, table: Table) -> Formula:
     >>> [term_name(term) for term in parse_formula("y ~ a * b - a + x", data).terms]
     ['b', 'x', 'a:b']
     """
+    try:
+        return _expanded(text, table)
+    except TutorError as error:
+        raise _unquoted_name(error.span, table) or error from None
+
+
+def _unquoted_name(fault: Span | None, table: Table) -> TutorError | None:
+    """The real fault, if this one lies within a column's name that needs backticks and has none."""
+    for name in sorted(table.columns, key=len, reverse=True):
+        if fault and name[:1].isalpha() and (quoted := unparse(Name(name))) != name:
+            start = fault.text.find(name, max(fault.start - len(name) + 1, 0), fault.start + len(name))
+            if start >= 0 and fault.text.count("`", 0, start) % 2 == 0:
+                remedy = f"Write {quoted}. In a shell, put such a formula in 'single quotes'."
+                span = Span(fault.text, start, start + len(name))
+                return TutorError("this column's name needs backticks", remedy, span=span)
+    return None
+
+
+def _expanded(text: str, table: Table) -> Formula:
     match parse(text):
         case Operation("~", (outcome, right)):
             pass
@@ -122,6 +152,9 @@ def parse_formula(text: str, table: Table) -> Formula:
     if isinstance(outcome, Literal) or not names_in(outcome):
         remedy = "Name a column. A name with spaces goes in backticks, not quotes."
         raise TutorError("the outcome is not a column", remedy, span=outcome.span)
+    for name in (part for part in descend(outcome) if isinstance(part, Name)):
+        with pointing_at(name.span):
+            table.column(name.name)
     right = _without_dots(right, [name for name in table.columns if name not in names_in(outcome)])
     expander = _Expander(table)
     expander.collect(right)

@@ -11,7 +11,7 @@ from tutor.engine.design import Block
 from tutor.engine.distributions import critical_t, f_tail, t_tails
 from tutor.engine.model import Model, fit_frame
 from tutor.engine.numbers import total
-from tutor.engine.sandwich import LEVERAGE_POWERS, clustered_middle, robust_middle
+from tutor.engine.sandwich import LEVERAGE_POWERS, clustered_middle, in_basis_of, robust_middle
 from tutor.engine.solver import TOLERANCE, factorise
 from tutor.engine.table import Indices, Labels, Matrix, Vector
 from tutor.errors import TutorError
@@ -120,8 +120,8 @@ def require_residual_df(model: Model) -> None:
         )
 
 
-def compare_nested(small: Model, large: Model) -> FTest:
-    """The F test of what `large` adds to `small`."""
+def compare_nested(small: Model, large: Model, kind: str = CLASSICAL) -> FTest:
+    """The F test of what `large` adds to `small`. With robust errors it is a Wald test, using `large`'s."""
     if not same_data(small, large):
         remedy = "Fit both to one outcome, with the rows that either would drop left out."
         raise TutorError("these two models are fitted to different rows or outcomes", remedy)
@@ -131,6 +131,11 @@ def compare_nested(small: Model, large: Model) -> FTest:
         raise TutorError("neither of these models contains the other", "An F test needs nested models.")
     require_residual_df(large)
     columns, squares = large.rank - small.rank, max(0.0, total([small.sse, -large.sse]))
+    if se_kind(kind) != CLASSICAL:
+        spread = covariance(large, kind)
+        inside, gain = in_basis_of(large, small)
+        added = np.linalg.svd(inside)[0][:, small.rank :]
+        return FTest(spread.wald(added, gain @ added), columns, spread.df, squares)
     f = squares / columns / large.residual_variance if columns and large.sse else None
     return FTest(f, columns, large.df, squares)
 

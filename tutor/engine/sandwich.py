@@ -4,13 +4,14 @@ Within a cell, a row of the design is the cell's codes times a few numbers: 1 an
 Those numbers are summed first, so that a factor with many levels does not multiply the work on the rows.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from tutor.engine.cells import sort_into_groups, stacks_of_equal_size
 from tutor.engine.model import Model
-from tutor.engine.table import Indices, Matrix
+from tutor.engine.table import Indices, Matrix, Vector
+from tutor.engine.variables import Factor
 
 # A robust kind divides each squared residual by 1 - leverage, raised to this power.
 LEVERAGE_POWERS = {"HC0": 0, "HC1": 0, "HC2": 1, "HC3": 2}
@@ -60,6 +61,21 @@ def clustered_middle(model: Model, cluster_of: Indices) -> Matrix:
     return middle + unfinished.T @ unfinished
 
 
+def in_basis_of(large: Model, small: Model) -> tuple[Matrix, Vector]:
+    """In a model's basis: the basis of one that it contains, and the difference between their fits."""
+    own, theirs = _numbers(large), _numbers(small)
+    numbers = np.column_stack([own, theirs, small.residuals - large.residuals])
+    found = np.zeros((large.rank, small.rank + 1))
+    for rows in _cell_stacks(large, numbers.shape[1], small.factors):
+        few = np.linalg.qr(numbers[rows], mode="r")
+        owners = np.repeat(rows[:, 0], few.shape[1])
+        of_large, of_small, gain = np.split(few.reshape(len(owners), -1), [own.shape[1], -1], axis=1)
+        outer = _design_rows(large, owners, of_large) @ large.solution.root
+        inner = _design_rows(small, owners, of_small) @ small.solution.root
+        found += outer.T @ np.hstack([inner, gain])
+    return found[:, :-1], found[:, -1]
+
+
 def _numbers(model: Model) -> Matrix:
     return np.column_stack([*model.frame.product_values(), np.ones(model.n)])
 
@@ -71,8 +87,8 @@ def _design_rows(model: Model, owners: Indices, numbers: Matrix) -> Matrix:
     return codes
 
 
-def _cell_stacks(model: Model, width: int) -> Iterator[Indices]:
-    order, starts = sort_into_groups([factor.codes for factor in model.factors], model.n)
+def _cell_stacks(model: Model, width: int, more: Sequence[Factor] = ()) -> Iterator[Indices]:
+    order, starts = sort_into_groups([factor.codes for factor in (*model.factors, *more)], model.n)
     for _, rows in stacks_of_equal_size(order, starts):
         step = max(1, _NUMBERS_AT_ONCE // (min(width, rows.shape[1]) * len(model.names)))
         yield from (rows[start : start + step] for start in range(0, len(rows), step))

@@ -4,17 +4,16 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
+from tutor.course.samples import read_data
 from tutor.engine.analysis import Request, analyse
 from tutor.engine.table import Table
-from tutor.files.read import read_table
 
 QUIET_SECONDS = 0.3  # a shorter read shows no progress
 
 
-def fit_file(path: Path, request: Request, missing: Sequence[str], as_json: bool) -> None:
-    analysis = analyse(request, read_for(request, path, missing))
+def fit_file(data: str, request: Request, missing: Sequence[str], as_json: bool) -> None:
+    analysis = analyse(request, read_for(request, data, missing))
     # Each form is imported only when it is wanted: Rich takes longer to load than a small fit takes to run.
     if as_json:
         from tutor.plain.fit_json import to_json
@@ -28,10 +27,10 @@ def fit_file(path: Path, request: Request, missing: Sequence[str], as_json: bool
         Terminal().say(draw(fit_report(analysis)))
 
 
-def read_for(request: Request, path: Path, missing: Sequence[str]) -> Table:
+def read_for(request: Request, data: str, missing: Sequence[str]) -> Table:
     """Just the columns that a request needs."""
     with reading_progress() as report:
-        return read_table(path, missing=missing or None, wanted=request.columns, on_progress=report)
+        return read_data(data, missing, request.columns, report)
 
 
 @contextmanager

@@ -41,6 +41,8 @@ def to_json(analysis: Analysis) -> str:
         document["against"] = {"formula": str(other), "sse": other.sse, **_f_test(test)}
     if analysis.fwl:
         document["fwl"] = _fwl(analysis.fwl)
+        if robust := analysis.robust:
+            document["fwl"] |= {"se": robust.test(model.unit(analysis.fwl.column)).se, "naive_se": None}
     return json.dumps(document, allow_nan=False)
 
 

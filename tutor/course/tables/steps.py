@@ -9,6 +9,7 @@ from tutor.course.tables.data import ROW
 from tutor.engine import readings
 from tutor.engine.algebra import without_dust
 from tutor.engine.fwl import Partialled, partial_out, split_gap
+from tutor.engine.inference import Covariance
 from tutor.engine.model import Model
 from tutor.engine.table import Vector
 
@@ -16,7 +17,7 @@ MOST_ROWS = 12
 MOST_CONTROLS_WRITTEN = 6
 
 
-def fwl(model: Model, name: str) -> Figure:
+def fwl(model: Model, name: str, robust: Covariance | None = None) -> Figure:
     found = partial_out(model, model.design.find(name))
     x, y = found.name, model.outcome.name
     steps = (
@@ -33,7 +34,7 @@ def fwl(model: Model, name: str) -> Figure:
         ),
     )
     by_row = [_residuals(found)] if model.n <= MOST_ROWS else []
-    return Stack((Stack(steps), *by_row, Stack((*_errors(found), *_gap(found)))), spaced=True)
+    return Stack((Stack(steps), *by_row, Stack((*_errors(found, robust), *_gap(found)))), spaced=True)
 
 
 def _regression(found: Partialled, outcome: str, coefficients: Vector) -> list[str | Number]:
@@ -75,7 +76,10 @@ def _residuals(found: Partialled) -> Grid:
     return Grid((ROW, *map(Column, headings)), tuple(body), totals=1)
 
 
-def _errors(found: Partialled) -> list[Note]:
+def _errors(found: Partialled, robust: Covariance | None) -> list[Note]:
+    if robust:
+        se = robust.test(found.model.unit(found.column)).se
+        return [Note.of("The SE is ", Number.of(se, tone="strong"), ".")]
     if not found.se or found.naive_se is None:
         return []
     estimate = entries.estimate(found.model, found.column).quantity
