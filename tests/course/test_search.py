@@ -96,6 +96,15 @@ def test_a_visit_moves_neither_the_place_in_its_lesson_nor_continue(small_course
     assert walk.view() == seen
 
 
+def test_a_visit_keeps_its_numbers_and_does_not_start_the_lesson(small_course, store):
+    session = Session(open_course(small_course), store)
+    place = session.index.search("c-gap")[0].place
+    seen = session.open_at(place, is_visit=True).view()
+    assert session.overview().is_new and session.overview().current.entry.id == "a"
+    assert session.open_at(place).view() == seen
+    assert session.overview().standings[2].started
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

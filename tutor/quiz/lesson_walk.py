@@ -8,7 +8,7 @@ from tutor.course.lesson import load_lesson
 from tutor.errors import TutorError
 from tutor.quiz.dealer import Dealer
 from tutor.quiz.records import Bookmark, Recorder
-from tutor.quiz.steps import lesson_steps
+from tutor.quiz.steps import find_anchor, lesson_steps
 from tutor.quiz.walk import Walk
 
 _END = "## end"
@@ -30,15 +30,13 @@ class LessonWalk(Walk):
         super().__init__(lesson.front.title, list(lesson_steps(self._dealer)), recorder, start.run)
         anchors = [*(step.anchor for step in self.steps), _END]
         if start.step in anchors:
-            # Two pages may share a title; the one nearest the old position is meant.
-            matches = (position for position, anchor in enumerate(anchors) if anchor == start.step)
-            self.go_to(min(matches, key=lambda position: abs(position - start.position)))
+            self.go_to(find_anchor(anchors, start.step, near=start.position))
             self._hints[start.step] = start.hints
             self._move_past_an_answer()
 
     def turn_to(self, line: int) -> None:
         """Go to the step that shows this line of the lesson's file, or else to the next one below it."""
-        starts = ((step.question or step.text[-1]).source.line for step in self.steps)
+        starts = (step.source.line for step in self.steps)
         self.go_to(next((at for at, start in enumerate(starts) if start >= line), len(self.steps) - 1))
 
     def _move_past_an_answer(self) -> None:
@@ -64,11 +62,7 @@ class LessonWalk(Walk):
             self._kept = self._bookmark
 
     def _keep_numbers(self) -> None:
-        """A visit leaves alone both the learner's place in this lesson, and where "continue" leads."""
-        if self._dealer.draws == self._bookmark.draws:
-            return
-        course, recorder = self.entry.course, self._recorder
-        latest = next(reversed(list(recorder.visited(course))), self.entry.id)
-        self._bookmark = replace(self._bookmark, draws=dict(self._dealer.draws))
-        recorder.keep(self._bookmark)
-        recorder.keep(recorder.bookmark(course, latest) or self._bookmark)
+        """A visit leaves the learner's place in this lesson alone."""
+        if self._dealer.draws != self._bookmark.draws:
+            self._bookmark = replace(self._bookmark, draws=dict(self._dealer.draws))
+            self._recorder.keep(self._bookmark, is_visit=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
+MAX_REPLY = 1000  # characters in a reply of any kind
 OWN_DATA = "own data"  # stands as the course of questions that are made from a learner's file
 
 
@@ -71,9 +72,15 @@ class Bookmark:
 
     @classmethod
     def fresh(cls, course: str, lesson: str, seed: int | None = None) -> "Bookmark":
-        return cls(
-            course, lesson, os.urandom(6).hex(), int.from_bytes(os.urandom(4)) if seed is None else seed
-        )
+        return cls(course, lesson, new_run(), seed_or_random(seed))
+
+
+def new_run() -> str:
+    return os.urandom(6).hex()
+
+
+def seed_or_random(seed: int | None) -> int:
+    return int.from_bytes(os.urandom(4)) if seed is None else seed
 
 
 class Recorder(Protocol):
@@ -93,9 +100,10 @@ class Recorder(Protocol):
     def earned(self, course: str) -> set[tuple[str, str]]:
         """The lesson and question of every point earned."""
 
-    def keep(self, bookmark: Bookmark) -> None: ...
+    def keep(self, bookmark: Bookmark, is_visit: bool = False) -> None:
+        """A visit does not start its lesson, nor make it the latest."""
 
     def bookmark(self, course: str, lesson: str) -> Bookmark | None: ...
 
     def visited(self, course: str) -> Mapping[str, bool]:
-        """For each lesson opened, the latest last, whether it was walked to its end."""
+        """For each lesson started, the latest last, whether it was walked to its end."""

@@ -1,6 +1,5 @@
 """A walk in rounds: a few questions, how they went, and then a few more."""
 
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,7 +7,7 @@ from typing import ClassVar
 
 from tutor.quiz.feedback import Feedback, note
 from tutor.quiz.mastery import first_tries
-from tutor.quiz.records import Attempt, Recorder, Verdict
+from tutor.quiz.records import Attempt, Recorder, Verdict, new_run, seed_or_random
 from tutor.quiz.steps import Step, Summary
 from tutor.quiz.walk import Walk
 
@@ -16,6 +15,7 @@ from tutor.quiz.walk import Walk
 class Rounds(Walk, ABC):
     """It keeps no bookmark, and its summary is of this round alone."""
 
+    SKIPS_FAULTS = True
     WORDS: ClassVar[Mapping[str, str]] = {
         **Walk.WORDS,
         "hint": "A nudge. It brings the concept's next review forward.",
@@ -28,7 +28,7 @@ class Rounds(Walk, ABC):
 
     def __init__(self, title: str, recorder: Recorder, seed: int | None) -> None:
         super().__init__(title, [], recorder, run="")
-        self._seed = int.from_bytes(os.urandom(4)) if seed is None else seed
+        self._seed = seed_or_random(seed)
 
     @abstractmethod
     def _deal(self) -> list[Step]: ...
@@ -40,7 +40,7 @@ class Rounds(Walk, ABC):
     def next_round(self) -> Feedback | None:
         if not (steps := self._deal()):
             return note("There is nothing more to ask.")
-        self.steps, self._run, self._hints = steps, os.urandom(6).hex(), {}
+        self.steps, self._run, self._hints = steps, new_run(), {}
         self.go_to(0)
         return None
 

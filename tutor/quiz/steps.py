@@ -29,6 +29,11 @@ class Step:
     earlier: tuple[Template, ...] = ()
     name: str = ""  # for the summary, in place of the anchor
 
+    @property
+    def source(self) -> Source:
+        """Of the last thing that it shows."""
+        return (self.question or self.text[-1]).source
+
     def content(self, templates: Sequence[Template]) -> tuple[Content, ...]:
         return tuple(part for template in templates for part in self.dealer.scope.content(template))
 
@@ -108,6 +113,12 @@ class Report(Summary):
     findings: tuple[Finding, ...] = ()
     conclusion: str = ""
     for_misses: str = ""
+
+
+def find_anchor(anchors: Sequence[str], anchor: str, near: int) -> int:
+    """Two pages may share a title, so the one nearest the old position is meant. With none, that position."""
+    found = (position for position, one in enumerate(anchors) if one == anchor)
+    return min(found, key=lambda position: abs(position - near), default=near)
 
 
 def notice(markdown: str, dealer: Dealer) -> Step:

@@ -28,10 +28,8 @@ MIGRATIONS = (
         """CREATE TABLE bookmarks (
             number INTEGER PRIMARY KEY, course TEXT NOT NULL, lesson TEXT NOT NULL, run TEXT NOT NULL,
             seed INTEGER NOT NULL, step TEXT NOT NULL, position INTEGER NOT NULL, hints INTEGER NOT NULL,
-            finished INTEGER NOT NULL, draws TEXT NOT NULL, UNIQUE (course, lesson)
+            started INTEGER NOT NULL, finished INTEGER NOT NULL, draws TEXT NOT NULL, UNIQUE (course, lesson)
         )""",
-    ),
-    (
         """CREATE TABLE lessons (
             number INTEGER PRIMARY KEY, course TEXT NOT NULL, lesson TEXT NOT NULL, title TEXT NOT NULL,
             path BLOB NOT NULL, questions TEXT NOT NULL, UNIQUE (course, lesson)
@@ -83,7 +81,7 @@ class Database:
         with self._explained():
             is_there = self._connection or self._exists()
             if is_there and 0 < self._version() < FORMAT_VERSION:
-                with self.writing():
+                with self.writing():  # which migrates it
                     pass
             yield self._connect().execute(query, values).fetchall() if is_there and self._version() else []
 
@@ -100,11 +98,7 @@ class Database:
                 if not self._is_checked and connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                     raise self._error(_DAMAGED)
                 self._is_checked = True
-                for number, statements in enumerate(MIGRATIONS[version:], version + 1):
-                    for statement in statements:
-                        connection.execute(statement)
-                    connection.execute(f"PRAGMA user_version = {number}")
-                    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                _migrate(connection, version)
                 yield connection
 
     def close(self) -> None:
@@ -139,11 +133,18 @@ class Database:
         except sqlite3.Error as error:
             raise self._error(_TROUBLE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)) from error
         except OSError as error:
-            raise self._error(
-                _FULL if error.errno in (errno.ENOSPC, errno.EDQUOT) else _UNWRITABLE
-            ) from error
+            is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+            raise self._error(_FULL if is_full else _UNWRITABLE) from error
         except (ValueError, TypeError) as error:
             raise self._error(_DAMAGED) from error
 
     def _error(self, words: tuple[str, str]) -> StoreError:
         return StoreError(*words, file=str(self.path))
+
+
+def _migrate(connection: sqlite3.Connection, version: int) -> None:
+    for number, statements in enumerate(MIGRATIONS[version:], version + 1):
+        for statement in statements:
+            connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {number}")
+        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")

@@ -45,7 +45,8 @@ class Store(Database):
 
     def adopt(self, course: Course) -> None:
         """Bring along what was done in a course's folder before it had an id, if that was this course."""
-        if course.key in (BUILT_IN, former := str(course.folder.resolve())):
+        former = str(course.folder.resolve())
+        if course.key in (BUILT_IN, former):
             return
         made = {(a.lesson, a.question, a.fingerprint) for a in self.attempts(former)}
         outlines = map(Outline.of, course.entries if made else ())
@@ -65,7 +66,7 @@ class Store(Database):
         where = " AND ".join(["instr(draw, ?) = 1", *(f"{column} = ?" for column in given)])
         query = f"SELECT {', '.join(_ATTEMPT)} FROM attempts WHERE {where} ORDER BY number"
         with self.reading(query, run, *given.values()) as rows:
-            return [_attempt(dict(zip(_ATTEMPT, row, strict=True))) for row in rows]
+            return [_attempt(row) for row in rows]
 
     def latest(self, course: str, most: int) -> Sequence[Attempt]:
         query = f"""SELECT {", ".join(_ATTEMPT)}
@@ -74,29 +75,30 @@ class Store(Database):
                 SELECT number FROM attempts WHERE course = ? AND concept = name ORDER BY number DESC LIMIT ?
             ) ORDER BY number"""
         with self.reading(query, course, course, most) as rows:
-            return [_attempt(dict(zip(_ATTEMPT, row, strict=True))) for row in rows]
+            return [_attempt(row) for row in rows]
 
     def earned(self, course: str) -> set[tuple[str, str]]:
         query = "SELECT DISTINCT lesson, question FROM attempts WHERE course = ? AND verdict = ?"
         with self.reading(query, course, Verdict.CORRECT) as rows:
             return set(rows)
 
-    def keep(self, bookmark: Bookmark) -> None:
+    def keep(self, bookmark: Bookmark, is_visit: bool = False) -> None:
+        columns, slots = ", ".join(_BOOKMARK), _slots(_BOOKMARK)
+        into = f"INTO bookmarks ({columns}, started) VALUES ({slots}, :started)"
+        # REPLACE gives the row a new number, which makes its lesson the latest. An update does not.
+        visit = f"INSERT {into} ON CONFLICT (course, lesson) DO UPDATE SET ({columns}) = ({slots})"
+        values = vars(bookmark) | {"draws": json.dumps(bookmark.draws), "started": not is_visit}
         with self.writing() as connection:
-            connection.execute(
-                f"REPLACE INTO bookmarks ({', '.join(_BOOKMARK)}) VALUES ({_slots(_BOOKMARK)})",
-                vars(bookmark) | {"draws": json.dumps(bookmark.draws)},
-            )
+            connection.execute(visit if is_visit else f"REPLACE {into}", values)
 
     def bookmark(self, course: str, lesson: str) -> Bookmark | None:
         query = f"SELECT {', '.join(_BOOKMARK)} FROM bookmarks WHERE course = ? AND lesson = ?"
         with self.reading(query, course, lesson) as rows:
-            return _bookmark(dict(zip(_BOOKMARK, rows[0], strict=True))) if rows else None
+            return _bookmark(rows[0]) if rows else None
 
     def visited(self, course: str) -> Mapping[str, bool]:
-        with self.reading(
-            "SELECT lesson, finished FROM bookmarks WHERE course = ? ORDER BY number", course
-        ) as rows:
+        query = "SELECT lesson, finished FROM bookmarks WHERE course = ? AND started ORDER BY number"
+        with self.reading(query, course) as rows:
             return {lesson: bool(finished) for lesson, finished in rows}
 
     def syllabus(self, course: str) -> Syllabus | None:
@@ -125,12 +127,14 @@ def _note(course: Course, connection: sqlite3.Connection) -> None:
             )
 
 
-def _attempt(row: dict[str, Any]) -> Attempt:
+def _attempt(values: Sequence[Any]) -> Attempt:
+    row = dict(zip(_ATTEMPT, values, strict=True))
     row["verdict"] = Verdict(row["verdict"])
     return Attempt(**row)
 
 
-def _bookmark(row: dict[str, Any]) -> Bookmark:
+def _bookmark(values: Sequence[Any]) -> Bookmark:
+    row = dict(zip(_BOOKMARK, values, strict=True))
     row["finished"] = bool(row["finished"])
     row["draws"] = {name: Draw(*draw) for name, draw in dict(json.loads(row["draws"])).items()}
     return Bookmark(**row)
