@@ -60,3 +60,13 @@ def test_progress_names_a_recurring_mistake_with_its_correction(run_tutor):
     assert (concept["right"], concept["asked"]) == (2, 4)
     assert sum(lesson["earned"] for lesson in report["lessons"]) == 0
     assert mistake["correction"] in run_tutor("progress").stdout
+
+
+def test_review_reports_a_broken_question_and_goes_on_to_the_next(write_lesson, run_tutor):
+    question = "```question\nid: {0}\nconcept: {0}\nask: What is {0}?\nanswer: {1}\n```\n"
+    lesson = write_lesson(question.format("one", 1) + question.format("two", 2))
+    run_tutor("learn", lesson, typed="solution\nsolution\n")
+    write_lesson(question.format("one", "nothing + 1") + question.format("two", 2))
+    done = run_tutor("practice", lesson.parent, typed="2\n")
+    assert done.returncode == 0 and '"nothing"' in done.stderr
+    assert "Correct." in done.stdout and "== Summary ==" in done.stdout

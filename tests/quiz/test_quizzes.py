@@ -162,3 +162,16 @@ def test_a_course_with_nothing_drawn_has_no_quizzes(write_lesson):
     write_lesson("One.", "1-one.md")
     with pytest.raises(TutorError, match="no lesson"):
         open_course(write_lesson("Two.", "2-two.md").parent).entry("final")
+
+
+def test_a_miss_whose_working_fails_stores_nothing(small_course, store, monkeypatch):
+    def fail(problem):
+        raise TutorError("this takes too long")
+
+    session = Session(open_course(small_course), store)
+    walk = session.open(session.course.entry("final"))
+    walk.submit("")
+    monkeypatch.setattr(type(walk.exercise.problem), "working", property(fail))
+    with pytest.raises(TutorError):
+        walk.submit("-12345")
+    assert not store.attempts() and walk.is_open

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tutor.errors import TutorError, printable
-from tutor.quiz.reply import MAX_REPLY, read_number, read_numbers
+from tutor.quiz.reply import MAX_NUMBER, read_number, read_numbers
 
 SPELLINGS = {
     4: [
@@ -151,7 +151,7 @@ def test_any_float_is_read_back(value):
 
 @settings(derandomize=True, max_examples=600, deadline=None)
 @given(
-    st.text(st.characters(), max_size=MAX_REPLY)
+    st.text(st.characters(), max_size=MAX_NUMBER)
     | st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
     | st.lists(st.sampled_from(PIECES), min_size=1, max_size=3).map(
         lambda run: ("".join(run) * 500)[:498] + "=1"

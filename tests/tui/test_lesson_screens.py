@@ -1,5 +1,7 @@
 import pytest
 
+from tutor.errors import TutorError
+
 ASK = "What is the intercept if the labels"
 
 
@@ -84,3 +86,14 @@ async def test_an_answer_that_cannot_be_saved_is_not_marked(example, at_home, st
         store._connect().execute("PRAGMA query_only = ON")
         shown = await learner.reply("b")
         assert "Not marked" in shown and "cannot be saved" in shown and "Correct" not in shown
+
+
+async def test_an_answer_that_was_saved_is_never_called_unmarked(example, at_home, store, monkeypatch):
+    def fail():
+        raise TutorError("progress cannot be read")
+
+    async with at_home(example) as learner:
+        await to_the_choice(learner)
+        monkeypatch.setattr(learner.app.screen.walk, "outcomes", fail)
+        shown = await learner.reply("b")
+        assert "Correct" in shown and "Not marked" not in shown and len(store.attempts()) == 1

@@ -1,17 +1,14 @@
 """Plain mode's way in: the list of lessons, or straight into one."""
 
-import sys
 from contextlib import suppress
 
 from rich.text import Text
 
 from tutor.course.catalog import Entry
-from tutor.errors import TutorError
 from tutor.plain.line import Dialogue, QuitError
 from tutor.quiz.session import Session
 from tutor.render import styles
 from tutor.render.overview import listing
-from tutor.store.database import StoreError
 
 
 def run(session: Session, entry: Entry | None) -> None:
@@ -38,7 +35,7 @@ def _home(session: Session, terminal: Dialogue) -> None:
         )
         line = terminal.ask()
         is_listed = True
-        try:
+        with terminal.surviving_errors():
             match line.lower().split(maxsplit=1):
                 case ["progress"]:
                     from tutor.plain.progress import show_progress
@@ -56,13 +53,9 @@ def _home(session: Session, terminal: Dialogue) -> None:
                     is_listed = False
                 case words:
                     restart = words[:1] == ["restart"]
-                    name = " ".join(words[restart:])
+                    name = " ".join(words[1:] if restart else words)
                     _learn(session, session.course.entry(name) if name else current.entry, terminal, restart)
                     is_listed = False
-        except TutorError as error:
-            if isinstance(error, StoreError):
-                raise
-            print(terminal.spelt(str(error)), file=sys.stderr)
         terminal.say("")
 
 

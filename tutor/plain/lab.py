@@ -1,12 +1,11 @@
 """The lab, a line at a time."""
 
-import sys
 from contextlib import suppress
 
 from rich.text import Text
 
 from tutor.course.figure import Figure
-from tutor.errors import TutorError, printable
+from tutor.errors import printable
 from tutor.lab import commands
 from tutor.lab.change import Verdict, account, now_and_was, verdict
 from tutor.lab.command import Command
@@ -37,10 +36,8 @@ class PlainLab:
         state = opening
         self._arrive(state, is_new=False)
         while (line := self._terminal.ask("lab> ")).lower() not in _LEAVE:
-            try:
+            with self._terminal.surviving_errors():
                 state = self._hear(state, line)
-            except TutorError as error:
-                print(self._terminal.spelt(str(error)), file=sys.stderr, flush=True)
 
     def _hear(self, state: Opening, line: str) -> Opening:
         is_help = line.lower() in ("help", "?")

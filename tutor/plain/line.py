@@ -1,8 +1,12 @@
 """Reading one typed line at a time."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from tutor.errors import TutorError
 from tutor.render.console import Terminal
+from tutor.store.database import StoreError
 
 MAX_LINE = 20_000  # the rest of a longer line is passed over, not kept
 
@@ -15,6 +19,16 @@ class Dialogue(Terminal):
     def __init__(self) -> None:
         super().__init__()
         self.is_live = sys.stdin is not None and sys.stdin.isatty()
+
+    @contextmanager
+    def surviving_errors(self) -> Iterator[None]:
+        """Print an error and carry on, unless progress cannot be saved."""
+        try:
+            yield
+        except StoreError:
+            raise
+        except TutorError as error:
+            print(self.spelt(str(error)), file=sys.stderr, flush=True)
 
     def ask(self, prompt: str = "> ") -> str:
         """The next line. Piped input is not echoed by a terminal, so the prompt's line is ended for it."""

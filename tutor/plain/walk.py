@@ -1,5 +1,7 @@
 """A walk, printed step by step."""
 
+from contextlib import nullcontext
+
 from rich.text import Text
 
 from tutor.errors import TutorError
@@ -24,30 +26,33 @@ class PlainWalk:
         self._terminal.say(
             Text(self._walk.title, styles.HEADING), "Type help at any prompt for the commands."
         )
-        came_back = False
+        walk, came_back = self._walk, False
         while True:
-            view = self._walk.view()
-            start = self._walk.position
-            if (
-                isinstance(view, View)
-                and view.prompt
-                and not (view.is_open or came_back or self._terminal.is_live)
-            ):
-                self._walk.submit("")
+            start = walk.position
+            with self._terminal.surviving_errors() if walk.SKIPS_FAULTS and walk.step else nullcontext():
+                if not self._take_step(came_back):
+                    return
+                came_back = walk.position <= start
                 continue
-            self._show(view)
-            if not self._converse(view):
-                return
-            came_back = self._walk.position <= start
+            walk.go_to(start + 1)  # past the step that failed
+
+    def _take_step(self, came_back: bool) -> bool:
+        """False if the walk is over. Piped replies are for open questions, so others are passed over."""
+        view = self._walk.view()
+        is_answered = isinstance(view, View) and view.prompt and not view.is_open
+        if is_answered and not (came_back or self._terminal.is_live):
+            self._walk.submit("")
+            return True
+        self._show(view)
+        return self._converse(view)
 
     def _converse(self, view: View | Summary) -> bool:
         """Read lines until the walk has moved. False if it is over."""
         walk, terminal = self._walk, self._terminal
         is_question = isinstance(view, View) and view.prompt is not None
+        prompt = "> " if is_question else "[Enter] "
         while True:
-            line = (
-                terminal.ask("> " if is_question else "[Enter] ") if is_question or terminal.is_live else ""
-            )
+            line = terminal.ask(prompt) if is_question or terminal.is_live else ""
             word, query = walk.word_in(line)
             if word == "home" or (isinstance(view, Summary) and not line and not walk.goes_on):
                 return False

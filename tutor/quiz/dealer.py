@@ -78,12 +78,9 @@ class Dealer:
         questions = [question for question in self.lesson.questions if self.blocks(question)[-1:] == [block]]
         tried: list[tuple[set[_Flaw], Table]] = []
         for table, scope in self._candidates(block, round_):
-            tried.append(
-                ({flaw for one in questions for flaw in _flaws(one, scope, staleness.get(one))}, table)
-            )
-            best, chosen = min(
-                tried, key=lambda pair: sorted((flaw.weight for flaw in pair[0]), reverse=True)
-            )
+            found = {flaw for one in questions for flaw in _flaws(one, scope, staleness.get(one))}
+            tried.append((found, table))
+            best, chosen = min(tried, key=lambda pair: _worst_first(pair[0]))
             unavoidable = set.intersection(*(flaws for flaws, _ in tried))
             is_bearable = best == unavoidable and all(flaw.weight < _Weight.GRAVE for flaw in best)
             if not best or (is_bearable and len(tried) >= _PROBES):
@@ -115,6 +112,10 @@ def _flaws(question: Question, scope: Scope, is_stale: Callable[[Problem], bool]
         raise
     except TutorError:
         yield _Flaw(_Weight.GRAVE, question.id)
+
+
+def _worst_first(flaws: set[_Flaw]) -> list[_Weight]:
+    return sorted((flaw.weight for flaw in flaws), reverse=True)
 
 
 def _pose(question: Question, scope: Scope) -> Problem:

@@ -7,13 +7,11 @@ from datetime import UTC, datetime
 
 from tutor.course.passage import Passage
 from tutor.course.question import Question
-from tutor.errors import TutorError, printable
+from tutor.errors import printable
 from tutor.quiz.dealer import Dealer
 from tutor.quiz.feedback import Feedback, Tone, not_marked, note
 from tutor.quiz.problem import Miss, Problem, UnmarkableError, verbatim
-from tutor.quiz.records import Attempt, Recorder, Verdict
-
-MAX_REPLY = 1000
+from tutor.quiz.records import MAX_REPLY, Attempt, Recorder, Verdict
 
 
 class Exercise:
@@ -31,42 +29,38 @@ class Exercise:
         self._run = run
         self._draw = self._draw_of(question)
         self.problem = dealer.problem(question)
-        if replies := [a.reply for a in self._past() if a.draw == self._draw and a.reply]:
+        made = [attempt for attempt in self._past() if attempt.draw == self._draw]
+        if replies := [attempt.reply for attempt in made if attempt.reply]:
             self.problem = self.problem.resumed(replies[-1])
-        self.closed_by = next(
-            (a for a in self._past() if a.draw == self._draw and self.closes(a.verdict)), None
-        )
+        self.closed_by = next((attempt for attempt in made if self.closes(attempt.verdict)), None)
 
     @property
     def can_redraw(self) -> bool:
         return bool(self._draws)
 
     def answer(self, reply: str) -> Feedback:
-        if len(reply) > MAX_REPLY:
-            return not_marked(
-                TutorError("That is too long", f"A reply has at most {MAX_REPLY:,} characters.")
-            )
-        if not reply:
-            return not_marked(TutorError(f"Type {self.problem.prompt.instruction}", self.ADVICE))
-        reply = printable(reply)
+        """The attempt is recorded last of all, so that an error always means that nothing was stored."""
         try:
+            reply = self._checked(reply)
             mark = self.problem.mark(reply)
         except UnmarkableError as error:
             return not_marked(error)
+        verdict = None
         if mark.is_partial:
             said = Feedback(Tone.NOTE, "Not marked yet.", mark.message)
         elif mark.is_right:
             said = Feedback(Tone.CORRECT, "Correct.", mark.message, self.problem.explanation, settles=True)
             verdict = Verdict.CORRECTED if self.has_tried(self.problem) else Verdict.CORRECT
-            self._record(verdict, mark.record or reply)
         else:
             mark = self.problem.carried(reply, self._earlier_misses()) or mark
-            said = Feedback(Tone.WRONG, "Not yet.", mark.message or self._no_diagnosis(reply))
-            self._record(Verdict.WRONG, mark.record or reply, mark.mistake)
-        if mark.rest is None:
-            return said
-        self.problem = mark.rest
-        return replace(said, prompt=mark.rest.prompt)
+            said = self._not_yet(mark.message or self._no_diagnosis(reply), mark.rest or self.problem)
+            verdict = Verdict.WRONG
+        if mark.rest:
+            said = replace(said, prompt=mark.rest.prompt)
+        if verdict:
+            self._record(verdict, mark.record or reply, mark.mistake)
+        self.problem = mark.rest or self.problem
+        return said
 
     def hint(self) -> Feedback:
         """The next hint; after the last, the first again."""
@@ -84,7 +78,7 @@ class Exercise:
         self._lab_visits += 1
 
     def solution(self) -> Feedback:
-        detail = (*self.problem.working, *self.problem.explanation)
+        detail = self.problem.solution
         if not self.closed_by:
             self._record(Verdict.SHOWN)
         return Feedback(Tone.HELP, "Solution.", detail=detail, settles=True)
@@ -99,6 +93,16 @@ class Exercise:
 
     def closes(self, verdict: Verdict) -> bool:
         return verdict.closes
+
+    def _checked(self, reply: str) -> str:
+        if len(reply) > MAX_REPLY:
+            raise UnmarkableError("That is too long", f"A reply has at most {MAX_REPLY:,} characters.")
+        if not reply:
+            raise UnmarkableError(f"Type {self.problem.prompt.instruction}", self.ADVICE)
+        return printable(reply)
+
+    def _not_yet(self, message: Passage, problem: Problem) -> Feedback:
+        return Feedback(Tone.WRONG, "Not yet.", message)
 
     def _no_diagnosis(self, reply: str) -> Passage:
         return verbatim(f"{reply if len(reply) <= 20 else 'That'} is not it.{self.AFTER_A_MISS}")

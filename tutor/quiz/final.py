@@ -51,4 +51,5 @@ class Final(Quiz):
 
     def _conclusion(self) -> str:
         verdicts = [attempt.verdict.is_right for _, attempt in self._answered()]
-        return f"{sum(verdicts)} of {len(verdicts)} right." + " There is nothing to revisit." * all(verdicts)
+        score = f"{sum(verdicts)} of {len(verdicts)} right."
+        return f"{score} There is nothing to revisit." if all(verdicts) else score

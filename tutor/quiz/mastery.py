@@ -88,8 +88,14 @@ def mastery(course: Course, recorder: Recorder, now: datetime | None = None) -> 
     concepts = [_concept(name, tuple(made), questions[name], now) for name, made in by_concept]
     concepts = [concept for concept in concepts if concept.asked or concept.questions]
     concepts.sort(key=lambda concept: (concept.strength, not concept.questions, concept.recall, concept.due))
-    slips = Counter(name for name, _ in dict.fromkeys((a.mistake, _posing(a)) for a in attempts) if name)
-    return Mastery(now, tuple(concepts), tuple(pair for pair in slips.most_common() if pair[1] >= RECURS))
+    return Mastery(now, tuple(concepts), _recurring(attempts))
+
+
+def _recurring(attempts: Iterable[Attempt]) -> tuple[tuple[str, int], ...]:
+    """A mistake counts once each time that a question is posed."""
+    made = dict.fromkeys((attempt.mistake, _posing(attempt)) for attempt in attempts)
+    times = Counter(name for name, _ in made if name)
+    return tuple((name, count) for name, count in times.most_common() if count >= RECURS)
 
 
 def first_tries(attempts: Iterable[Attempt]) -> list[Attempt]:
@@ -112,10 +118,13 @@ def _concept(
     card = _card(tries)
     # What was missed the last time is due at once, and stays so until it is got right.
     is_shaky = not tries or not tries[-1].verdict.is_right
-    level = [level for level, days in LEVELS.items() if (card.stability or 0) >= days][-1]
+    if is_shaky:
+        level = SHAKY if tries else SKIPPED
+    else:
+        level = [level for level, days in LEVELS.items() if (card.stability or 0) >= days][-1]
     return Concept(
         name,
-        level=SKIPPED if not tries else SHAKY if is_shaky else level,
+        level=level,
         due=min(_time((tries or attempts)[-1]), now) if is_shaky else card.due,
         recall=_SCHEDULER.get_card_retrievability(card, now),
         right=sum(attempt.verdict.is_right for attempt in tries),

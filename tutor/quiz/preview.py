@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from string import ascii_lowercase
 from typing import NamedTuple, TypeAlias
 
 from tutor.course.catalog import Entry
@@ -12,11 +11,8 @@ from tutor.course.scope import Content
 from tutor.engine.numbers import show
 from tutor.errors import TutorError
 from tutor.quiz.dealer import Dealer
-from tutor.quiz.kinds.choice import ChoiceProblem
-from tutor.quiz.kinds.goal import GoalProblem
-from tutor.quiz.kinds.number import NumberProblem
 from tutor.quiz.problem import Problem, Prompt, verbatim
-from tutor.quiz.steps import Step, lesson_steps
+from tutor.quiz.steps import Step, find_anchor, lesson_steps
 
 Check: TypeAlias = Callable[[Entry, int], Sequence[TutorError]]  # a lesson's problems on one seed
 
@@ -66,16 +62,15 @@ class Preview:
         self.problems = self._check(self.entry, self.seed)
         if not self._anchor:
             self.go_to(0)
-        found = [position for position, step in enumerate(self.steps) if step.anchor == self._anchor]
-        nearest = min(found, key=lambda position: abs(position - self._turned_to), default=self._turned_to)
-        self.position = max(min(nearest, len(self.steps) - 1), 0)
+        anchors = [step.anchor for step in self.steps]
+        self.position = self._within(find_anchor(anchors, self._anchor, near=self._turned_to))
 
     def redraw(self, by: int = 1) -> None:
         self.seed = max(self.seed + by, 0)
         self.reload()
 
     def go_to(self, position: int) -> None:
-        self.position = self._turned_to = max(min(position, len(self.steps) - 1), 0)
+        self.position = self._turned_to = self._within(position)
         self._anchor = self.step.anchor if self.step else ""
 
     def to_next_problem(self) -> None:
@@ -103,19 +98,20 @@ class Preview:
     def _place_of(self, error: TutorError) -> int:
         """The first step that ends on or after its line."""
         line = (error.line or 0) if error.file == self.entry.file else 0
-        ends = ((step.question or step.text[-1]).source for step in self.steps)
-        before = sum(source.line + source.text.count("\n") < line for source in ends)
-        return max(min(before, len(self.steps) - 1), 0)
+        last_lines = (step.source.line + step.source.text.count("\n") for step in self.steps)
+        return self._within(sum(last < line for last in last_lines))
+
+    def _within(self, position: int) -> int:
+        return max(min(position, len(self.steps) - 1), 0)
 
 
 def answers_to(problem: Problem) -> Answers:
-    solution = (*problem.working, *problem.explanation)
-    return Answers(problem.key, problem.hints, tuple(_recognised(problem)), solution)
+    return Answers(problem.key, problem.hints, tuple(_recognised(problem)), problem.solution)
 
 
 def _recognised(problem: Problem) -> Iterator[Recognised]:
     """Each is put through the marker, so the feedback is just what a learner would get."""
-    for reply in dict.fromkeys(_wrong_replies(problem)):
+    for reply in dict.fromkeys(problem.wrong_replies):
         if not (mark := problem.mark(reply)).is_right and mark.message:
             yield Recognised(reply, mark.mistake or "", mark.message)
     for place, number in problem.numbers.items():
@@ -123,17 +119,3 @@ def _recognised(problem: Problem) -> Iterator[Recognised]:
             if not number.may_pass(wrong.value):
                 value = show(wrong.value, problem.question.decimals)
                 yield Recognised(value, wrong.name, verbatim(f"For {place}, that is {wrong.equals}."))
-
-
-def _wrong_replies(problem: Problem) -> Sequence[str]:
-    question, scope = problem.question, problem.scope
-    match problem:
-        case NumberProblem():
-            values = [scope.number(mistake.value).value for mistake in question.mistakes]
-            values += [wrong.value for wrong in problem.wrong_values]
-            return [show(value, question.decimals) for value in values]
-        case ChoiceProblem():
-            return [ascii_lowercase[i] for i in range(len(problem.options)) if i not in problem.right]
-        case GoalProblem():
-            return [str(scope.model(one)) for one in question.rejects]
-    return []

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
+from tutor.course.expression import Expression
 from tutor.course.figure import Figure
 from tutor.course.passage import Passage, slot
 from tutor.course.question import Question
@@ -69,6 +70,11 @@ class Problem(ABC):
     def __init__(self, question: Question, scope: Scope) -> None:
         self.question, self.scope = question, scope
 
+    @staticmethod
+    def quiz_keys(question: Question) -> Sequence[Expression | None]:
+        """What decides the right reply. A kind that gives none is never asked in a quiz."""
+        return ()
+
     @property
     @abstractmethod
     def prompt(self) -> Prompt: ...
@@ -100,6 +106,15 @@ class Problem(ABC):
         """The solution, before the author's `explain`."""
 
     @property
+    def solution(self) -> tuple[Content, ...]:
+        return (*self.working, *self.explanation)
+
+    @property
+    def wrong_replies(self) -> Sequence[str]:
+        """Those that may have feedback of their own, for an author's preview."""
+        return ()
+
+    @property
     def response(self) -> Response:
         """How it is exported."""
         return Written()
@@ -125,9 +140,8 @@ class Problem(ABC):
         for mistake in question.mistakes:
             source = mistake.value.source if name == mistake.label else source
         remedy = "Change the data or the question, so that only the right method gives the right answer."
-        yield source.error(
-            f"this question cannot tell {name} from its key", remedy, name * (name in source.text)
-        )
+        marked = name if name in source.text else ""
+        yield source.error(f"this question cannot tell {name} from its key", remedy, marked)
 
     @property
     def numbers(self) -> Mapping[str, "NumericKey"]:

@@ -9,13 +9,15 @@ from typing import ClassVar, NamedTuple
 
 from tutor.course.catalog import Course, Entry
 from tutor.course.lesson import Lesson, read_lesson
+from tutor.course.passage import Passage
 from tutor.course.question import Question
 from tutor.errors import TutorError
 from tutor.quiz.dealer import Dealer
 from tutor.quiz.exercise import Exercise
-from tutor.quiz.feedback import Feedback, Tone, note
+from tutor.quiz.feedback import Feedback, note
+from tutor.quiz.kinds.table import kind_of
 from tutor.quiz.problem import Problem
-from tutor.quiz.records import Attempt, Bookmark, Recorder, Verdict
+from tutor.quiz.records import Attempt, Bookmark, Draw, Recorder, Verdict
 from tutor.quiz.steps import Finding, Report, Step, notice
 from tutor.quiz.walk import Walk
 
@@ -113,7 +115,8 @@ class Quiz(Walk, ABC):
         if not self._asked:
             remedy = "A quiz asks those whose answer rests on a `simulate` block."
             raise TutorError("this course has no question that can be asked with new numbers", remedy)
-        super().go_to(len(self.steps) - self._is_waiting() if self._answered() else 0)
+        onward = len(self.steps) - 1 if self._is_waiting() else len(self.steps)
+        super().go_to(onward if self._answered() else 0)
 
     def _answered(self) -> list[tuple[Asked, Attempt]]:
         made: dict[str, Attempt] = {}
@@ -143,15 +146,16 @@ class Quiz(Walk, ABC):
         for question in sorted(questions, key=lambda one: self._preference(one, lesson)):
             anchor = f"{lesson.entry.id}/{question.id}"
             if all(anchor != step.anchor for step in self.steps):
-                stored = ((*name.rpartition("/"), draw) for name, draw in self._bookmark.draws.items())
-                draws = {block: draw for owner, _, block, draw in stored if owner == anchor}
-                dealer, concept = Dealer(lesson, random.getrandbits(32), draws), question.concept or entry.id
+                dealer = Dealer(lesson, random.getrandbits(32), self._stored_draws(anchor))
+                concept, heading = question.concept or entry.id, f"Question {len(self._asked) + 1}"
                 posed = replace(question, concept=concept, after=None)
                 with suppress(TutorError):
                     _ = dealer.problem(posed).prompt
-                    yield Step(
-                        anchor, f"Question {len(self._asked) + 1}", dealer, question=posed, name=concept
-                    )
+                    yield Step(anchor, heading, dealer, question=posed, name=concept)
+
+    def _stored_draws(self, anchor: str) -> dict[str, Draw]:
+        stored = ((*name.rpartition("/"), draw) for name, draw in self._bookmark.draws.items())
+        return {block: draw for owner, _, block, draw in stored if owner == anchor}
 
     def _lesson(self, entry: Entry) -> Lesson:
         if entry not in self._lessons:
@@ -196,8 +200,7 @@ class _OneTry(Exercise):
     def answer(self, reply: str) -> Feedback:
         if self.closed_by:
             return note("You have had your one try at this. Press Enter to go on.")
-        said = super().answer(reply)
-        return replace(said, detail=self.problem.working, settles=True) if said.tone is Tone.WRONG else said
+        return super().answer(reply)
 
     def has_tried(self, problem: Problem) -> bool:
         return False
@@ -205,12 +208,14 @@ class _OneTry(Exercise):
     def closes(self, verdict: Verdict) -> bool:
         return True
 
+    def _not_yet(self, message: Passage, problem: Problem) -> Feedback:
+        return replace(super()._not_yet(message, problem), detail=problem.working, settles=True)
+
 
 def suitable(lesson: Lesson) -> Iterator[Question]:
     """Those answered in one reply, with a key that rests on drawn data: seeing it spoils nothing."""
-    for page in lesson.pages:
-        for item in () if page.title.lower().startswith("optional") else page.items:
-            if isinstance(item, Question):
-                keys = (item.answer, item.sign, *item.direction, *(choice.when for choice in item.choices))
-                if lesson.simulations_behind(filter(None, keys)):
-                    yield item
+    pages = (page for page in lesson.pages if not page.title.lower().startswith("optional"))
+    for question in (item for page in pages for item in page.items if isinstance(item, Question)):
+        kind = kind_of(question)
+        if kind and lesson.simulations_behind(filter(None, kind.quiz_keys(question))):
+            yield question

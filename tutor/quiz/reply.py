@@ -9,7 +9,7 @@ from tutor.engine.parser import parse
 from tutor.engine.transforms import constant
 from tutor.errors import TutorError
 
-MAX_REPLY = 500
+MAX_NUMBER = 500  # characters in one number, its arithmetic included
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def read_numbers(text: str) -> list[Reply]:
 
 def _tidied(text: str) -> str:
     """Lower case and single spaces, with the ASCII form of whatever has one."""
-    if len(text) > MAX_REPLY:
+    if len(text) > MAX_NUMBER:
         raise TutorError("That is too long to be a number", "Type just your answer.")
     text = re.sub("[⁻⁰¹²³⁴-⁹]+", lambda raised: f"^({unicodedata.normalize('NFKC', raised[0])})", text)
     text = re.sub(r"(?<![\d.,])(\d+)([¼-¾⅐-⅞])", r"(\1+\2)", text)
@@ -190,9 +190,8 @@ def _value_of(text: str) -> float:
 def _rounds_to(working: Reply, result: Reply) -> bool:
     if working.value is None or result.value is None:
         return working.value == result.value
-    return abs(working.value - result.value) < 10.0 ** -min(
-        9 if result.decimals is None else result.decimals, 9
-    )
+    decimals = 9 if result.decimals is None else min(result.decimals, 9)
+    return abs(working.value - result.value) < 10.0**-decimals
 
 
 def _unreadable() -> TutorError:

@@ -108,9 +108,8 @@ def _weight(pick: _Pick, concept: Concept, known: Mastery) -> float:
     mistakes = sum(not a.verdict.is_right for a in own) + sum(name in tests for name, _ in known.mistakes)
     weight = 1 + _FOR_EACH_MISTAKE * mistakes
     weight *= _FOR_NEW_NUMBERS if lesson.simulations_behind(question.expressions) else 1
-    return weight * (
-        _FOR_THE_LAST_ASKED if own[-1] is concept.attempts[-1] and own[-1].verdict.is_right else 1
-    )
+    was_just_right = own[-1] is concept.attempts[-1] and own[-1].verdict.is_right
+    return weight * _FOR_THE_LAST_ASKED if was_just_right else weight
 
 
 def _mixed(picks: list[_Pick]) -> list[_Pick]:

@@ -53,11 +53,9 @@ class Session:
             from tutor.quiz.placement import Placement
 
             kind = Placement if entry.id == PLACEMENT else Final
-            walk: LessonWalk | Quiz = kind(
-                self.course, entry, self.recorder, self._restarts(entry, restart), self.seed
-            )
+            quiz = kind(self.course, entry, self.recorder, self._restarts(entry, restart), self.seed)
             self._opened.add(entry)
-            return walk
+            return quiz
         return self._lesson(entry, restart)
 
     def open_at(self, place: "Place", is_visit: bool = False) -> "LessonWalk":

@@ -27,15 +27,9 @@ class Standing:
 
     @property
     def state(self) -> str:
-        return (
-            "finished"
-            if self.finished
-            else "started"
-            if self.started
-            else "known"
-            if self.is_known
-            else "new"
-        )
+        if self.started:
+            return "finished" if self.finished else "started"
+        return "known" if self.is_known else "new"
 
 
 @dataclass(frozen=True)
@@ -86,9 +80,16 @@ def overview(course: Course, recorder: Recorder) -> Overview:
     if stops[-1].is_quiz and stops[-1].finished and (sitting := recorder.bookmark(course.key, FINAL)):
         rights = [attempt.verdict.is_right for attempt in recorder.attempts(course.key, run=sitting.run)]
         stops[-1] = replace(stops[-1], earned=sum(rights), possible=len(rights))
-    first = int(stops[0].is_quiz)  # the placement quiz is offered, and never pressed
-    latest = next((places[name] for name in reversed(list(visited)) if name in places), first)
-    if start and not latest:
-        return Overview(tuple(stops), stops[start])
-    onward = (one for one in stops[latest + 1 :] + stops[first:latest] if not one.is_done)
-    return Overview(tuple(stops), next(onward, stops[latest]) if stops[latest].finished else stops[latest])
+    return Overview(tuple(stops), _current(stops, [places[one] for one in visited if one in places], start))
+
+
+def _current(stops: list[Standing], opened: list[int], placed_at: int) -> Standing:
+    """The stop that was opened last; or, if that is finished, the next one that is not done."""
+    first = 1 if stops[0].is_quiz else 0  # the placement quiz is offered, and never pressed
+    latest = opened[-1] if opened else first
+    if placed_at and latest == 0:
+        return stops[placed_at]
+    if not stops[latest].finished:
+        return stops[latest]
+    onward = stops[latest + 1 :] + stops[first:latest]
+    return next((one for one in onward if not one.is_done), stops[latest])

@@ -21,6 +21,7 @@ class Walk:
     for a fault in the lesson or a store that cannot be written.
     """
 
+    SKIPS_FAULTS: ClassVar[bool] = False  # whether the steps after a broken one are still worth taking
     # What can be typed in place of a reply, in every front end. Those not in `commands` open a screen.
     WORDS: ClassVar[Mapping[str, str]] = {
         "hint": "A nudge. Hints cost nothing.",
@@ -201,8 +202,8 @@ class Walk:
             step = self.steps[position]
             if outcome is not Outcome.EARNED and step.question:
                 exercise = self._exercise_at(step, step.question)
-                is_numeric = step.question.answer or step.question.fill
-                if not exercise.has_tried(exercise.problem) or (exercise.can_redraw and is_numeric):
+                problem = exercise.problem
+                if not exercise.has_tried(problem) or (exercise.can_redraw and problem.numbers):
                     return position
         return None
 

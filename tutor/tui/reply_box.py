@@ -10,9 +10,10 @@ from textual.strip import Strip
 from textual.widgets import Input
 
 from tutor.errors import printable
+from tutor.quiz.records import MAX_REPLY
 from tutor.tui.page import terminal
 
-MAX_TYPED = 1001  # one past what the marker reads, so that a long paste is refused and never cut to fit
+MAX_TYPED = MAX_REPLY + 1  # so that a long paste is refused and never cut to fit
 
 
 class ReplyBox(Input):

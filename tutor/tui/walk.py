@@ -207,11 +207,12 @@ class WalkPage(Page):
     def act(self, move: Callable[[], Feedback | None], is_reply: bool = False) -> None:
         """Make a move, and show what came of it."""
         try:
-            if said := move():
-                self._outcomes = self.walk.outcomes()
+            said = move()
         except TutorError as error:
             said = not_marked(error)
         if said:
+            with suppress(TutorError):  # the reply is stored by now, and must not be called unmarked
+                self._outcomes = self.walk.outcomes()
             self.view.hear(said)
             self.view.cursor = self.view.cursor if self.is_open else ""
         else:

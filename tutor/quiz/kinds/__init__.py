@@ -1,1 +1,1 @@
-"""The kinds of question, a module each. `table` lists them."""
+"""The kinds of question, a module each. `table` finds them."""

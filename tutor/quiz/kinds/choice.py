@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from string import ascii_lowercase
 
+from tutor.course.expression import Expression
 from tutor.course.passage import Passage
+from tutor.course.question import Question
 from tutor.course.scope import Content
 from tutor.errors import TutorError
 from tutor.quiz.kinds.options import find_option, picker
@@ -32,6 +34,10 @@ class ChoiceProblem(Problem):
 
     KEY = "choices"
 
+    @staticmethod
+    def quiz_keys(question: Question) -> Sequence[Expression | None]:
+        return [choice.when for choice in question.choices]
+
     @cached_property
     def options(self) -> tuple[Passage, ...]:
         return tuple(self.scope.passage(choice.text) for choice in self.question.choices)
@@ -43,7 +49,7 @@ class ChoiceProblem(Problem):
 
     @cached_property
     def prompt(self) -> Prompt:
-        instruction = f"a letter, a to {ascii_lowercase[len(self.options) - 1]}"
+        instruction = f"a letter, a to {self._letters[-1]}"
         return self._prompt(instruction, options=self.options, picks=picker(lambda reply: [self.find(reply)]))
 
     @property
@@ -60,8 +66,12 @@ class ChoiceProblem(Problem):
         return Mark(False, why, choice.mistake)
 
     @property
+    def wrong_replies(self) -> Sequence[str]:
+        return [letter for index, letter in enumerate(self._letters) if index not in self.right]
+
+    @property
     def response(self) -> Response:
-        marks = (ChoiceProblem.mark(self, letter) for letter in ascii_lowercase[: len(self.options)])
+        marks = (ChoiceProblem.mark(self, letter) for letter in self._letters)
         return Picked(tuple(marks), self.prompt.is_multiple)
 
     @property
@@ -75,7 +85,8 @@ class ChoiceProblem(Problem):
         whys = [(index, why) for index in wrong if (why := self.question.choices[index].why)]
         if len(wrong) < 2 or not whys:
             return ()
-        index, why = whys[0][0], self.scope.passage(whys[0][1])
+        index, template = whys[0]
+        why = self.scope.passage(template)
         return (Passage(f"Rule out ({ascii_lowercase[index]}). {why.markdown}", why.values),)
 
     @property
@@ -105,9 +116,14 @@ class ChoiceProblem(Problem):
     def find(self, reply: str) -> int:
         """A choice, by its letter or its text."""
         if (index := find_option(reply, [str(option) for option in self.options])) is None:
-            last = ascii_lowercase[len(self.options) - 1]
-            raise UnmarkableError("That is not one of the choices", f"Type a letter from a to {last}.")
+            raise UnmarkableError(
+                "That is not one of the choices", f"Type a letter from a to {self._letters[-1]}."
+            )
         return index
+
+    @property
+    def _letters(self) -> str:
+        return ascii_lowercase[: len(self.options)]
 
     def _labelled(self, index: int) -> Passage:
         option = self.options[index]

@@ -1,6 +1,6 @@
 """A question answered with a model: any formula that meets the goal is right."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from tutor.course.scope import Content
@@ -62,6 +62,10 @@ class GoalProblem(Problem):
         with self.scope.allowance.apart():
             is_met = self._meets(model)
         return Mark(True) if is_met else Mark(False, verbatim(self._report(model)))
+
+    @property
+    def wrong_replies(self) -> Sequence[str]:
+        return [str(self.scope.model(one)) for one in self.question.rejects]
 
     @property
     def response(self) -> Response:

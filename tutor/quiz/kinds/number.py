@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
+from tutor.course.expression import Expression
 from tutor.course.passage import Passage
+from tutor.course.question import Question
 from tutor.course.scope import Content
+from tutor.engine.numbers import show
 from tutor.engine.quantity import Quantity
 from tutor.engine.reliance import multipliers
 from tutor.errors import TutorError, suggest
@@ -37,6 +40,10 @@ class NumberProblem(Problem):
 
     KEY = "answer"
     TAKES = ("decimals", "unidentified", "mistakes")
+
+    @staticmethod
+    def quiz_keys(question: Question) -> Sequence[Expression | None]:
+        return [question.answer]
 
     @cached_property
     def answer(self) -> Quantity:
@@ -80,6 +87,11 @@ class NumberProblem(Problem):
                     )
                     return Mark(False, verbatim(message), CARRIED_ERROR)
         return None
+
+    @property
+    def wrong_replies(self) -> Sequence[str]:
+        values = [*(value for _, value in self._authored), *(wrong.value for wrong in self.wrong_values)]
+        return [show(value, self.question.decimals) for value in values]
 
     @property
     def response(self) -> Response:

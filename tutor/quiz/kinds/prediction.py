@@ -2,11 +2,12 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import ClassVar
 
 from tutor.course.expression import Expression
+from tutor.course.question import Question
 from tutor.course.scope import Content
 from tutor.engine.numbers import same, show
 from tutor.engine.quantity import Quantity
@@ -132,6 +133,10 @@ class SignProblem(_Prediction):
     KEY = "sign"
     OPTIONS = ("Positive", "Negative", "Zero")
 
+    @staticmethod
+    def quiz_keys(question: Question) -> Sequence[Expression | None]:
+        return [question.sign]
+
     @cached_property
     def asked(self) -> Quantity:
         assert self.question.sign
@@ -163,6 +168,10 @@ class DirectionProblem(_Prediction):
 
     KEY = "direction"
     OPTIONS = ("Rises", "Falls", "Stays the same")
+
+    @staticmethod
+    def quiz_keys(question: Question) -> Sequence[Expression | None]:
+        return question.direction
 
     @cached_property
     def before(self) -> Quantity:

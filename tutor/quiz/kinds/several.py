@@ -45,7 +45,7 @@ class SeveralProblem(ChoiceProblem):
 
     @cached_property
     def prompt(self) -> Prompt:
-        instruction = f"every letter that applies, a to {ascii_lowercase[len(self.options) - 1]}, or {NONE}"
+        instruction = f"every letter that applies, a to {self._letters[-1]}, or {NONE}"
         return self._prompt(instruction, options=self.options, picks=picker(self._read), is_multiple=True)
 
     @property
@@ -90,7 +90,7 @@ class SeveralProblem(ChoiceProblem):
             return found
         if word := _ALL_OR_NONE.fullmatch(reply):
             return set(range(len(texts))) if word["all"] else set()
-        remedy = f'Type letters from a to {ascii_lowercase[len(texts) - 1]}, with spaces, or "{NONE}".'
+        remedy = f'Type letters from a to {self._letters[-1]}, with spaces, or "{NONE}".'
         raise UnmarkableError("Those are not all among the choices", remedy)
 
 

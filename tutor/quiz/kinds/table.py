@@ -1,30 +1,33 @@
-"""The table of question kinds."""
+"""The kinds of question: every `Problem` in this package whose `KEY` is a key of the `question` block."""
 
-from tutor.course.question import Question
+from importlib import import_module
+from pathlib import Path
+
+from tutor.course.question import KEYS, Question
 from tutor.course.scope import Scope
 from tutor.engine.numbers import listed
-from tutor.quiz.kinds.choice import ChoiceProblem
-from tutor.quiz.kinds.fill import FillProblem
-from tutor.quiz.kinds.goal import GoalProblem
-from tutor.quiz.kinds.number import NumberProblem
-from tutor.quiz.kinds.prediction import DirectionProblem, SignProblem
-from tutor.quiz.kinds.several import SeveralProblem
 from tutor.quiz.problem import Problem
 
-KINDS: tuple[type[Problem], ...] = (
-    NumberProblem,
-    SeveralProblem,  # before ChoiceProblem, since its block has `choices` too
-    ChoiceProblem,
-    FillProblem,
-    SignProblem,
-    DirectionProblem,
-    GoalProblem,
-)
+
+def _kinds() -> tuple[type[Problem], ...]:
+    names = (path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
+    members = (one for name in names for one in vars(import_module(f"{__package__}.{name}")).values())
+    problems = (one for one in members if isinstance(one, type) and issubclass(one, Problem))
+    by_key = {one.KEY: one for one in problems if hasattr(one, "KEY")}
+    return tuple(by_key[key] for key in KEYS if key in by_key)
+
+
+KINDS = _kinds()
+
+
+def kind_of(question: Question) -> type[Problem] | None:
+    """A key that another kind needs decides nothing: beside `select`, `choices` does not."""
+    named = [kind for kind in KINDS if kind.KEY in question.keys]
+    return next((kind for kind in named if all(kind.KEY not in other.NEEDS for other in named)), None)
 
 
 def pose(question: Question, scope: Scope) -> Problem:
-    keys = question.keys
-    kind = next((kind for kind in KINDS if kind.KEY in keys), None)
+    keys, kind = question.keys, kind_of(question)
     if kind is None:
         remedy = f"Add one of these keys: {', '.join(kind.KEY for kind in KINDS)}."
         raise question.source.error("this question has no answer", remedy)
