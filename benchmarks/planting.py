@@ -12,7 +12,7 @@ from math import exp, hypot, prod
 import numpy as np
 from statsmodels.regression.linear_model import OLS
 
-from tutor.engine import adjustment, effects, percentages, readings
+from tutor.engine import adjustment, percentages, readings
 from tutor.engine.model import Model
 from tutor.engine.quantity import Quantity, Reading
 from tutor.engine.variables import Factor
@@ -257,7 +257,7 @@ def _(key: readings.Prediction) -> Planted:
 
 
 @_of_reading.register
-def _(key: effects.Effect) -> Planted:
+def _(key: readings.Effect) -> Planted:
     (name, level), model = next(iter(key.at.items())), key.model
     factor = model.factor(name)
     scheme, base = coding_of(model, factor)

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 from tutor.course import catalog, definitions, lesson, outline, question, simulation, vocabulary
-from tutor.engine import effort
+from tutor.engine import work_limit
 from tutor.quiz.kinds.table import KINDS
 from tutor.quiz.mistakes.catalogue import CONCEPTUAL, rules
 
@@ -50,7 +50,7 @@ LIMITS = {
     "Rows in one of them": simulation.MAX_ROWS,
     "Characters in the name of a column or level": definitions.MAX_LABEL,
     "Choices in a question": question.MAX_CHOICES,
-    "[Steps of work](writing-lessons.md#safety) on one draw": effort.MAX_STEPS,
+    "[Steps of work](writing-lessons.md#safety) on one draw": work_limit.MAX_STEPS,
 }
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tutor.course.functions.models import doubled, fit
-from tutor.engine.relabelling import every_gap
+from tutor.engine.shuffles import every_gap
 from tutor.engine.table import Table
 from tutor.errors import TutorError
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tutor.course.catalog import Entry, locate
 from tutor.course.source import Source
 from tutor.course.vocabulary import all_functions
-from tutor.engine import effort
+from tutor.engine import work_limit
 from tutor.engine.model import fit
 from tutor.engine.table import Table
 from tutor.errors import TutorError
@@ -49,7 +49,7 @@ def lets(first, line, times):
     ids=["fits", "require", "figures", "sums", "text"],
 )
 def test_a_lesson_that_asks_for_too_much_work_is_one_problem(write_lesson, monkeypatch, body):
-    monkeypatch.setattr(effort, "MAX_STEPS", 500_000)
+    monkeypatch.setattr(work_limit, "MAX_STEPS", 500_000)
     (message,) = messages(write_lesson(body))
     assert "past its limit of work" in message
 
@@ -64,7 +64,7 @@ def test_huge_data_is_refused_before_it_is_read(write_lesson):
 
 
 def test_a_learner_cannot_use_up_the_limit(example, open_walk, monkeypatch):
-    monkeypatch.setattr(effort, "MAX_STEPS", 400_000)
+    monkeypatch.setattr(work_limit, "MAX_STEPS", 400_000)
     walk = open_walk(example, seed=1)
     walk.go_to(len(walk.steps) - 1)
     for _ in range(30):

@@ -7,7 +7,7 @@ import pytest
 from tutor.course.catalog import open_course
 from tutor.course.functions.numbers import coef
 from tutor.course.lesson import load_lesson
-from tutor.engine.shortcuts import uncentred_r2
+from tutor.engine.other_programs import uncentred_r2
 from tutor.quiz.dealer import Dealer
 
 

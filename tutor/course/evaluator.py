@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from tutor.course.definitions import UnknownNameError
 from tutor.course.vocabulary import call, decided, find_function, kind_of
-from tutor.engine.effort import spend
 from tutor.engine.quantity import Quantity
 from tutor.engine.syntax import COMPARISONS, Call, Items, Literal, Name, Node, Operation
+from tutor.engine.work_limit import spend
 from tutor.errors import TutorError, pointing_at
 
 LARGEST = 1e150

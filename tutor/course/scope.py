@@ -13,11 +13,11 @@ from tutor.course.lesson import Lesson
 from tutor.course.passage import SLOT, Passage
 from tutor.course.simulation import Simulation
 from tutor.course.vocabulary import kind_of
-from tutor.engine.effort import Allowance
 from tutor.engine.model import Model
 from tutor.engine.numbers import show
 from tutor.engine.quantity import Quantity
 from tutor.engine.table import Table
+from tutor.engine.work_limit import Allowance
 from tutor.errors import TutorError
 
 Content: TypeAlias = Passage | Figure

@@ -15,10 +15,10 @@ from tutor.course.definitions import Definition, check_lengths
 from tutor.course.evaluator import Evaluator, as_number
 from tutor.course.expression import Expression
 from tutor.course.source import Source
-from tutor.engine.effort import spend
 from tutor.engine.numbers import decimals_for, rounded
 from tutor.engine.quantity import Quantity
 from tutor.engine.table import Column, Labels, Numbers, Table
+from tutor.engine.work_limit import spend
 
 MAX_ROWS = 5000
 MAX_WORK = 1_000_000  # rows times the length of the block

@@ -9,10 +9,10 @@ from types import FunctionType, NoneType, UnionType
 from typing import Any, Union, get_args, get_origin
 
 from tutor.course.figure import Figure
-from tutor.engine.effort import spend
 from tutor.engine.model import Model
 from tutor.engine.quantity import Quantity
 from tutor.engine.table import Table
+from tutor.engine.work_limit import spend
 from tutor.errors import TutorError, suggest
 
 # In the order of their cost to import: a lesson pays for figures only once it draws one.

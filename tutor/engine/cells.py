@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tutor.engine.effort import spend
 from tutor.engine.table import Indices, Matrix, Vector
+from tutor.engine.work_limit import spend
 
 
 @dataclass(frozen=True, eq=False)

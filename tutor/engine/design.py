@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tutor.engine.codings import Coding, apply_coding
-from tutor.engine.effort import spend
 from tutor.engine.formula import Formula, Predictor, Term, term_name
 from tutor.engine.frame import Frame, Product
 from tutor.engine.table import Indices, Matrix, Vector
 from tutor.engine.variables import Factor, Measure, Variable
+from tutor.engine.work_limit import spend
 from tutor.errors import TutorError, suggest
 
 MAX_COLUMNS = 2000

@@ -6,7 +6,6 @@ from functools import reduce
 from typing import TypeAlias
 
 from tutor.engine.codings import TREATMENT, level_named
-from tutor.engine.effort import spend
 from tutor.engine.parser import parse
 from tutor.engine.syntax import (
     Call,
@@ -21,6 +20,7 @@ from tutor.engine.syntax import (
     unparse,
 )
 from tutor.engine.table import Labels, Table
+from tutor.engine.work_limit import spend
 from tutor.errors import Span, TutorError, pointing_at
 
 MAX_TERMS = 500

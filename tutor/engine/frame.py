@@ -10,12 +10,12 @@ from typing import TypeAlias
 import numpy as np
 
 from tutor.engine.cells import Cells, reduce_rows, sort_into_groups
-from tutor.engine.effort import spend
 from tutor.engine.formula import Formula, Predictor, Term, label_of
 from tutor.engine.syntax import Items, Name, Node, descend, names_in
 from tutor.engine.table import Indices, Mask, Matrix, Table, Vector, zeroed
 from tutor.engine.transforms import numbers_of
 from tutor.engine.variables import Factor, Measure, Variable, make_variable
+from tutor.engine.work_limit import spend
 from tutor.errors import TutorError, pointing_at
 
 MAGNITUDES = (1e-50, 1e50)  # the ratio of two such sums of squares must still be in the range of a float

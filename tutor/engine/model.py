@@ -9,7 +9,6 @@ import numpy as np
 
 from tutor.engine.constraints import Constraint, restrict
 from tutor.engine.design import Design, Points, make_design
-from tutor.engine.effort import spend
 from tutor.engine.formula import Formula, Predictor, parse_formula
 from tutor.engine.frame import Frame, Groups, make_frame
 from tutor.engine.numbers import show_sum
@@ -18,6 +17,7 @@ from tutor.engine.syntax import names_in
 from tutor.engine.table import Indices, Labels, Matrix, Table, Value, Vector
 from tutor.engine.transforms import evaluate
 from tutor.engine.variables import Factor, Measure, Variable
+from tutor.engine.work_limit import spend
 from tutor.errors import TutorError, suggest
 
 

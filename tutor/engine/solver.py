@@ -6,9 +6,9 @@ import numpy as np
 
 from tutor.engine.cells import triangle_of
 from tutor.engine.design import Design
-from tutor.engine.effort import spend
 from tutor.engine.frame import Frame
 from tutor.engine.table import Mask, Matrix, Vector, zeroed
+from tutor.engine.work_limit import spend
 
 TOLERANCE = 1e-7  # R's: a column goes when less than this share of its norm is left after the earlier ones
 

@@ -11,7 +11,7 @@ import numpy as np
 from tutor.engine.cells import sort_into_groups
 from tutor.engine.frame import Frame, Groups
 from tutor.engine.fwl import Partialled
-from tutor.engine.numbers import round_step
+from tutor.engine.numbers import round_step, total
 from tutor.engine.table import Indices, Vector
 from tutor.engine.variables import Factor, Measure
 
@@ -139,6 +139,15 @@ def rows_by_group(frame: Frame, by: tuple[Factor, ...], most: int) -> list[tuple
     ]
 
 
+def two_averages(means: Vector, sizes: Vector) -> tuple[float, float]:
+    """The sample mean, and the mean of the group means.
+
+    >>> two_averages(np.array([2.0, 4.0]), np.array([3.0, 1.0]))
+    (2.5, 3.0)
+    """
+    return total(means * sizes) / float(sizes.sum()), total(means) / len(means)
+
+
 def squares_about(frame: Frame, groups: Groups, predictions: Vector) -> float:
     """The sum of squared residuals, if each group were given this prediction."""
     cells = frame.cells
@@ -152,11 +161,6 @@ def partial_residuals(found: Partialled, rows: Indices) -> tuple[Vector, Vector]
     design = found.model.design_rows(rows)
     outcomes = found.model.outcome.values[rows]
     return design[:, found.column] - design @ found.x_on_others, outcomes - design @ found.y_on_others
-
-
-def count_as_far(values: Vector, observed: float) -> int:
-    """How many values are at least as far from zero as the observed one. A tie counts, rounding or not."""
-    return int(np.count_nonzero(np.abs(values) >= abs(observed) * (1 - 1e-9)))
 
 
 def sample_rows(count: int, most: int = MOST_POINTS) -> Indices:

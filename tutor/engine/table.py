@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tutor.engine.effort import spend
+from tutor.engine.work_limit import spend
 from tutor.errors import TutorError, suggest
 
 Vector: TypeAlias = NDArray[np.float64]

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tutor.engine.effort import spend
 from tutor.engine.table import Column, Labels, Numbers, Table
+from tutor.engine.work_limit import spend
 from tutor.errors import TutorError, located
 from tutor.files.cells import Conventions, tidy
 from tutor.files.columns import ColumnBuilder

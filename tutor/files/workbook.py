@@ -17,7 +17,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from tutor.engine.effort import spend
+from tutor.engine.work_limit import spend
 from tutor.errors import TutorError
 from tutor.files.cells import tidy
 from tutor.files.layout import HEAD_ROWS, Grid, Row, find_header

@@ -18,7 +18,7 @@ from tutor.course.lesson import Lesson, read_lesson
 from tutor.course.question import Question
 from tutor.course.simulation import Simulation
 from tutor.course.source import MAX_PROBLEMS, Problems, Source
-from tutor.engine.effort import OverworkError
+from tutor.engine.work_limit import OverworkError
 from tutor.errors import TutorError, printable
 from tutor.instructor.checks import draw, text
 from tutor.instructor.checks.course import course_faults

@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 
 from tutor.course.catalog import Entry
 from tutor.course.source import Source
-from tutor.engine.effort import Allowance, OverworkError
 from tutor.engine.model import Model, fit
 from tutor.engine.syntax import quote
+from tutor.engine.work_limit import Allowance, OverworkError
 from tutor.errors import TutorError, located
 from tutor.files.read import read_table
 from tutor.instructor.check import check_lesson

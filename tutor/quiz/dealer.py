@@ -11,8 +11,8 @@ from tutor.course.lesson import Lesson
 from tutor.course.question import Question, fingerprint_of
 from tutor.course.scope import Scope
 from tutor.course.simulation import Simulation
-from tutor.engine.effort import OverworkError
 from tutor.engine.table import Column, Labels, Numbers, Table
+from tutor.engine.work_limit import OverworkError
 from tutor.errors import TutorError
 from tutor.quiz.problem import Problem
 from tutor.quiz.records import Draw

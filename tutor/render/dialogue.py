@@ -17,7 +17,7 @@ from tutor.quiz.steps import Outcome, Report, Summary
 from tutor.render import styles
 from tutor.render.layout import Hanging, Spread, meter, spaced
 from tutor.render.prose import prose
-from tutor.render.report import report
+from tutor.render.quiz_report import report
 
 _TONES = {
     Tone.CORRECT: ("✓ ", styles.GOOD),

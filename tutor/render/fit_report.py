@@ -7,7 +7,7 @@ from tutor.course.entries import muted, tied
 from tutor.course.figure import NOT_IDENTIFIED, Cell, Column, Figure, Grid, Note, Stack
 from tutor.course.tables.data import cells
 from tutor.course.tables.estimates import NO_F, anova, coefficients
-from tutor.course.tables.steps import fwl
+from tutor.course.tables.fwl import fwl
 from tutor.engine.analysis import Analysis, Estimate
 from tutor.engine.codings import SCHEMES
 from tutor.engine.frame import Groups

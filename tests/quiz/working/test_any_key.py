@@ -15,10 +15,10 @@ import tutor.engine
 from tutor.engine import readings
 from tutor.engine.adjustment import Carried, FwlSlope, RawGap, StratumWeight
 from tutor.engine.changes import constrain, rebase, recode, reverse
-from tutor.engine.effects import Effect
 from tutor.engine.model import fit
 from tutor.engine.percentages import LogPercent, Points, RelativePercent
 from tutor.engine.quantity import Quantity, Reading
+from tutor.engine.readings import Effect
 from tutor.engine.table import Table
 from tutor.errors import TutorError
 from tutor.quiz.working.dispatch import step_for

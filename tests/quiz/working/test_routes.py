@@ -7,10 +7,10 @@ import pytest
 
 from tutor.engine import readings
 from tutor.engine.changes import constrain, rebase, recode, reverse
-from tutor.engine.effects import Effect
 from tutor.engine.model import Model, fit
 from tutor.engine.percentages import LogPercent
 from tutor.engine.quantity import Quantity
+from tutor.engine.readings import Effect
 from tutor.engine.table import Labels, Numbers, Table
 from tutor.files.read import read_table
 from tutor.quiz.working.steps import hints_for, work_out

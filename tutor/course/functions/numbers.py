@@ -1,12 +1,12 @@
 """Numbers read off a model."""
 
-from tutor.engine import adjustment, effects, percentages, readings
+from tutor.engine import adjustment, percentages, readings
 from tutor.engine.design import INTERCEPT
-from tutor.engine.effort import spend
 from tutor.engine.inference import CLASSICAL
 from tutor.engine.model import Model
 from tutor.engine.quantity import Quantity
 from tutor.engine.table import Value
+from tutor.engine.work_limit import spend
 from tutor.errors import TutorError, suggest
 
 _LONGEST_COLUMN = 1000
@@ -141,7 +141,7 @@ def f_p(m: Model, against: str | Model) -> Quantity:
 
 def effect(m: Model, /, **at: Value) -> Quantity:
     """What a factor's columns add at one level, even the omitted one: `effect(m, g="c")`."""
-    return effects.Effect(m, at).quantity
+    return readings.Effect(m, at).quantity
 
 
 def fwl_slope(m: Model, name: str) -> Quantity:

@@ -4,8 +4,8 @@ from tutor.course.figure import Figure
 from tutor.course.tables import data as _data
 from tutor.course.tables import estimates as _estimates
 from tutor.course.tables import excerpts as _excerpts
+from tutor.course.tables import fwl as _fwl
 from tutor.course.tables import matrices as _matrices
-from tutor.course.tables import steps as _steps
 from tutor.engine.inference import CLASSICAL, covariance
 from tutor.engine.model import Model
 from tutor.engine.table import Table, Value
@@ -90,4 +90,4 @@ def algebra(m: Model) -> Figure:
 
 def fwl(m: Model, name: str) -> Figure:
     """A coefficient rebuilt by Frisch-Waugh-Lovell's three steps, with the residuals: `fwl(m, "d")`."""
-    return _steps.fwl(m, name)
+    return _fwl.fwl(m, name)

@@ -9,8 +9,8 @@ from tutor.course.entries import tied
 from tutor.course.figure import Figure, Note, Number
 from tutor.engine import readings
 from tutor.engine.model import Model
-from tutor.engine.relabelling import every_gap
-from tutor.engine.summaries import Tally, binned, count_as_far, extent_of, group_tallies, tally
+from tutor.engine.shuffles import count_as_far, every_gap
+from tutor.engine.summaries import Tally, binned, extent_of, group_tallies, tally
 from tutor.engine.table import Vector
 
 MOST_BINS = 40

@@ -5,7 +5,7 @@ from tutor.course.printouts import lines
 from tutor.course.printouts.lines import aligned, line
 from tutor.engine.design import INTERCEPT, Block, Part
 from tutor.engine.model import Model
-from tutor.engine.shortcuts import minimum_norm_weights
+from tutor.engine.other_programs import minimum_norm_weights
 from tutor.engine.variables import Variable
 
 _PROGRAM = "statsmodels"

@@ -8,9 +8,9 @@ from tutor.course.figure import Note, Number
 from tutor.course.printouts import lines
 from tutor.course.printouts.lines import Tested, aligned, line
 from tutor.engine import readings
-from tutor.engine.conventions import overall
 from tutor.engine.design import Part
 from tutor.engine.model import Model
+from tutor.engine.other_programs import overall
 
 _DIGITS = 4
 _EPSILON = 2.0**-52

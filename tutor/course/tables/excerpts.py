@@ -8,9 +8,9 @@ from tutor.course.entries import muted
 from tutor.course.figure import Cell, Column, Figure, Grid, Note, Number, noted
 from tutor.course.tables.data import MOST_CELLS, variable_column
 from tutor.engine import readings
+from tutor.engine.decimals import decimals_on_scale, decimals_to_predict
 from tutor.engine.model import Model
 from tutor.engine.numbers import show
-from tutor.engine.scale import decimals_on_scale, decimals_to_predict
 from tutor.engine.table import Value
 
 

@@ -10,7 +10,7 @@ from tutor.course.figure import Figure, Note, Number, Stack
 from tutor.engine.frame import Groups
 from tutor.engine.model import Model
 from tutor.engine.numbers import round_step, same
-from tutor.engine.resampling import two_averages
+from tutor.engine.summaries import two_averages
 from tutor.engine.variables import Factor
 from tutor.lab.games.game import Game, check_few, needed, stepped, whole
 

@@ -9,7 +9,7 @@ from tutor.course.figure import Cell, Column, Figure, Grid, Note, Number
 from tutor.course.plots.histogram import chance_histogram
 from tutor.course.tables.data import datum
 from tutor.engine.model import Model
-from tutor.engine.resampling import Pool, pool_of
+from tutor.engine.shuffles import Pool, pool_of
 from tutor.engine.variables import Factor
 from tutor.errors import TutorError
 from tutor.lab.games.game import Game, needed, whole

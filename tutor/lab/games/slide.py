@@ -11,7 +11,7 @@ from tutor.engine.constraints import Constraint
 from tutor.engine.design import INTERCEPT
 from tutor.engine.model import Model, fit_frame
 from tutor.engine.numbers import round_step, same
-from tutor.engine.resampling import two_averages
+from tutor.engine.summaries import two_averages
 from tutor.engine.variables import Factor
 from tutor.errors import TutorError
 from tutor.lab.change import now_and_was

@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from tutor.course.evaluator import Evaluator
 from tutor.engine.codings import TREATMENT
+from tutor.engine.decimals import decimals_on_scale
 from tutor.engine.formula import Predictor, Term
 from tutor.engine.model import Model
 from tutor.engine.numbers import decimals_for, listed, rounded, show
 from tutor.engine.parser import parse
-from tutor.engine.scale import decimals_on_scale
 from tutor.engine.syntax import Call, Literal, Name, Node, names_in, quote, unparse
 from tutor.engine.table import Value
 from tutor.engine.variables import Factor

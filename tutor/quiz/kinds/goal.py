@@ -5,9 +5,9 @@ from functools import cached_property
 
 from tutor.course.scope import Content
 from tutor.engine.changes import respecify, same_data, same_fit
-from tutor.engine.effort import OverworkError
 from tutor.engine.model import Model
 from tutor.engine.numbers import listed, show
+from tutor.engine.work_limit import OverworkError
 from tutor.errors import TutorError
 from tutor.quiz.problem import Mark, Problem, Prompt, UnmarkableError, verbatim
 from tutor.quiz.response import Response, Written

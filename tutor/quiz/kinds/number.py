@@ -7,9 +7,9 @@ from tutor.course.expression import Expression
 from tutor.course.passage import Passage
 from tutor.course.question import Question
 from tutor.course.scope import Content
+from tutor.engine.carried_errors import multipliers
 from tutor.engine.numbers import show
 from tutor.engine.quantity import Quantity
-from tutor.engine.reliance import multipliers
 from tutor.errors import TutorError, suggest
 from tutor.quiz.kinds.numeric import NumericKey, check_identified, instruction_for, too_coarse
 from tutor.quiz.mistakes.catalogue import CARRIED_ERROR, mistake_names

@@ -10,12 +10,12 @@ from tutor.course.figure import NOT_IDENTIFIED
 from tutor.course.question import Question
 from tutor.course.scope import Scope
 from tutor.engine.changes import same_data
-from tutor.engine.effort import spend
 from tutor.engine.model import Model
 from tutor.engine.numbers import rounded, show, spell
 from tutor.engine.percentages import Restated, is_logged
 from tutor.engine.quantity import Quantity
 from tutor.engine.syntax import Call
+from tutor.engine.work_limit import spend
 from tutor.errors import TutorError
 from tutor.quiz.mistakes.diagnosis import WrongValue, wrong_values
 from tutor.quiz.precision import agrees, is_coarse, precision_in_words

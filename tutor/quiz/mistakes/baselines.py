@@ -9,9 +9,9 @@ from tutor.engine.adjustment import Carried
 from tutor.engine.design import INTERCEPT, Block
 from tutor.engine.frame import Groups
 from tutor.engine.numbers import same
+from tutor.engine.other_programs import uncentred_r2
+from tutor.engine.quantity_shape import Shape, average, one_level, origin_of, step
 from tutor.engine.readings import ColumnCount, Mean, Prediction, Rank, ResidualDf, RSquared, TStatistic
-from tutor.engine.shape import Shape, average, one_level, origin_of, step
-from tutor.engine.shortcuts import uncentred_r2
 from tutor.engine.table import Vector
 from tutor.engine.variables import Factor
 from tutor.quiz.mistakes.catalogue import rule

@@ -6,8 +6,8 @@ from tutor.engine.comparison import Dimension, implied_weights
 from tutor.engine.contrasts import Contrast, Side, as_contrast, as_deviation, as_side
 from tutor.engine.frame import Groups
 from tutor.engine.numbers import same, show_fraction
+from tutor.engine.quantity_shape import Shape, Weights, are_same, average, one_level, origin_of, step
 from tutor.engine.readings import Code
-from tutor.engine.shape import Shape, Weights, are_same, average, one_level, origin_of, step
 from tutor.engine.table import Vector
 from tutor.quiz.mistakes.catalogue import rule
 from tutor.quiz.mistakes.key import EFFECT_CODINGS, Key, Slip, Slips, slip

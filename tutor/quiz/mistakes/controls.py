@@ -7,10 +7,10 @@ from tutor.engine.formula import parse_formula
 from tutor.engine.frame import Groups
 from tutor.engine.fwl import partial_out
 from tutor.engine.numbers import total
+from tutor.engine.quantity_shape import Shape
 from tutor.engine.readings import Coefficient, Mean, Partial, Residual, SumOfSquares
-from tutor.engine.shape import Shape
-from tutor.engine.shortcuts import slope_on_raw_column
 from tutor.engine.syntax import Name, unparse
+from tutor.engine.wrong_methods import slope_on_raw_column
 from tutor.quiz.mistakes.catalogue import rule
 from tutor.quiz.mistakes.key import MOST_VARIANTS, Key, Slip, Slips, blocks_with
 from tutor.quiz.mistakes.wording import label, some

@@ -10,15 +10,10 @@ from tutor.engine.fwl import partial_out
 from tutor.engine.inference import CLASSICAL, CLUSTER, covariance, se_kind
 from tutor.engine.model import Model
 from tutor.engine.numbers import same
+from tutor.engine.other_programs import minimum_norm
 from tutor.engine.readings import Count, FPValue, Mean, OfEstimate, OfTerm, StandardError
-from tutor.engine.shortcuts import (
-    minimum_norm,
-    se_with_intercept,
-    se_with_raw_outcome,
-    with_missing_as,
-    without_level,
-)
 from tutor.engine.syntax import Name
+from tutor.engine.wrong_methods import se_with_intercept, se_with_raw_outcome, with_missing_as, without_level
 from tutor.quiz.mistakes.catalogue import rule
 from tutor.quiz.mistakes.key import MOST_VARIANTS, Key, Slip, Slips
 

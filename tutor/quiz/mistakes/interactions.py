@@ -7,8 +7,8 @@ import numpy as np
 from tutor.engine.comparison import Dimension, variables_of
 from tutor.engine.frame import Groups
 from tutor.engine.numbers import same, total
+from tutor.engine.quantity_shape import Shape, Weights, at_value, average, mean_of, one_level, origin_of
 from tutor.engine.readings import Mean
-from tutor.engine.shape import Shape, Weights, at_value, average, mean_of, one_level, origin_of
 from tutor.engine.syntax import names_in
 from tutor.engine.variables import Measure
 from tutor.quiz.mistakes.catalogue import rule

@@ -16,8 +16,8 @@ from tutor.engine.frame import Groups
 from tutor.engine.model import Model
 from tutor.engine.numbers import spell
 from tutor.engine.quantity import Quantity, Reading
+from tutor.engine.quantity_shape import Shape, are_same, shape_of
 from tutor.engine.readings import Coefficient
-from tutor.engine.shape import Shape, are_same, shape_of
 from tutor.engine.table import Matrix, Vector
 from tutor.errors import TutorError
 from tutor.quiz.mistakes.wording import describe

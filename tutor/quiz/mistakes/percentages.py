@@ -2,7 +2,7 @@
 
 from tutor.engine.percentages import LogPercent, Points, RelativePercent, is_proportion
 from tutor.engine.quantity import Quantity
-from tutor.engine.shape import one_level
+from tutor.engine.quantity_shape import one_level
 from tutor.quiz.mistakes.catalogue import rule
 from tutor.quiz.mistakes.key import Key, Slip, Slips
 from tutor.quiz.mistakes.wording import label

@@ -5,7 +5,7 @@ from tutor.engine.contrasts import Side, as_contrast, as_deviation, as_side
 from tutor.engine.frame import Groups
 from tutor.engine.model import Model
 from tutor.engine.numbers import listed, same, show, show_fraction
-from tutor.engine.shape import Shape
+from tutor.engine.quantity_shape import Shape
 from tutor.engine.variables import Factor, Measure
 
 EVERYONE = "the mean of everyone"

@@ -7,11 +7,11 @@ import numpy as np
 from tutor.engine import readings
 from tutor.engine.algebra import normal_equations
 from tutor.engine.comparison import cell_weights, comparison_of
-from tutor.engine.effects import Effect
 from tutor.engine.fwl import partial_out
 from tutor.engine.meaning import meaning
 from tutor.engine.model import Model
 from tutor.engine.numbers import listed, total
+from tutor.engine.readings import Effect
 from tutor.engine.table import Vector
 from tutor.engine.translation import is_swapped
 from tutor.engine.variables import Factor

@@ -7,25 +7,8 @@ import numpy as np
 
 from tutor.engine.fwl import Partialled
 from tutor.engine.model import Model, fit
-from tutor.engine.numbers import total
-from tutor.engine.table import Labels, Vector
+from tutor.engine.table import Labels
 from tutor.engine.variables import Factor
-
-
-def uncentred_r2(model: Model) -> float:
-    """R's R² for a formula with no intercept: against predicting zero, not the sample mean."""
-    return 1 - model.sse / float(model.problem.whole_y @ model.problem.whole_y)
-
-
-def minimum_norm(model: Model, combination: Vector) -> float:
-    """A number under the shortest of the equally good sets of coefficients, which statsmodels prints."""
-    return total(minimum_norm_weights(model, combination) * model.estimates)
-
-
-def minimum_norm_weights(model: Model, combination: Vector) -> Vector:
-    """Weights that give that number from any of the equally good sets, and so give its standard error."""
-    free = np.linalg.qr(model.solution.null.T)[0]
-    return np.asarray(combination - free @ (free.T @ combination))
 
 
 def slope_on_raw_column(partialled: Partialled) -> float:
