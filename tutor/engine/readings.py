@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from tutor.engine.changes import on_same_rows
 from tutor.engine.design import INTERCEPT
 from tutor.engine.fwl import Partialled, partial_out
