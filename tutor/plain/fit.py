@@ -7,13 +7,14 @@ from contextlib import contextmanager
 
 from tutor.course.samples import read_data
 from tutor.engine.analysis import Request, analyse
+from tutor.engine.model import Model, fit
 from tutor.engine.table import Table
 
 QUIET_SECONDS = 0.3  # a shorter read shows no progress
 
 
 def fit_file(data: str, request: Request, missing: Sequence[str], as_json: bool) -> None:
-    analysis = analyse(request, read_for(request, data, missing))
+    analysis = analyse(request, _read_for(request, data, missing))
     # Each form is imported only when it is wanted: Rich takes longer to load than a small fit takes to run.
     if as_json:
         from tutor.plain.fit_json import to_json
@@ -27,7 +28,11 @@ def fit_file(data: str, request: Request, missing: Sequence[str], as_json: bool)
         Terminal().say(draw(fit_report(analysis)))
 
 
-def read_for(request: Request, data: str, missing: Sequence[str]) -> Table:
+def read_and_fit(data: str, formula: str, missing: Sequence[str]) -> Model:
+    return fit(formula, _read_for(Request(formula), data, missing))
+
+
+def _read_for(request: Request, data: str, missing: Sequence[str]) -> Table:
     """Just the columns that a request needs."""
     with reading_progress() as report:
         return read_data(data, missing, request.columns, report)
