@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tutor.engine.cells import sort_into_groups, stacks_of_equal_size
+from tutor.engine.cells import sort_into_groups, stacks_of_equal_size, triangle_of
 from tutor.engine.model import Model
 from tutor.engine.table import Indices, Matrix, Vector
 from tutor.engine.variables import Factor
@@ -67,7 +67,7 @@ def in_basis_of(large: Model, small: Model) -> tuple[Matrix, Vector]:
     numbers = np.column_stack([own, theirs, small.residuals - large.residuals])
     found = np.zeros((large.rank, small.rank + 1))
     for rows in _cell_stacks(large, numbers.shape[1], small.factors):
-        few = np.linalg.qr(numbers[rows], mode="r")
+        few = triangle_of(numbers[rows])
         owners = np.repeat(rows[:, 0], few.shape[1])
         of_large, of_small, gain = np.split(few.reshape(len(owners), -1), [own.shape[1], -1], axis=1)
         outer = _design_rows(large, owners, of_large) @ large.solution.root

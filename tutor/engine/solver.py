@@ -1,5 +1,6 @@
 """Least squares by QR: the one solver behind every fit."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from tutor.engine.cells import triangle_of
 from tutor.engine.design import Design
 from tutor.engine.frame import Frame
-from tutor.engine.table import Mask, Matrix, Vector, zeroed
+from tutor.engine.table import Indices, Mask, Matrix, Vector, zeroed
 from tutor.engine.work_limit import spend
 
 TOLERANCE = 1e-7  # R's: a column goes when less than this share of its norm is left after the earlier ones
@@ -100,23 +101,37 @@ def make_problem(design: Design, frame: Frame) -> Problem:
     shifts = np.append(cells.shift[:-1], 1.0)[slots]
     offsets = shifts * [len(b.product) == len(b.parts) for b in design.blocks for _ in b.columns]
 
-    roots = np.sqrt(cells.sizes)
-    owner = np.concatenate([np.arange(len(roots)), cells.spread_cell])
-    constant = np.concatenate([roots, np.zeros(len(cells.spread))])[:, None]
-    values = np.vstack([cells.means * roots[:, None], cells.spread])
-    spend(len(owner) * len(slots) * (1 / 20 + len(slots) / 4000))
-    triangle = np.empty((0, len(slots) + 2))
-    for start in range(0, len(owner), _ROWS_AT_ONCE):
-        rows = slice(start, start + _ROWS_AT_ONCE)
-        levels = cells.levels[owner[rows]]
-        codes = design.rows(dict(zip(frame.factors, levels.T, strict=True)), len(levels))
-        deviations = np.column_stack([values[rows, :-1], np.zeros(len(levels))])[:, slots]
-        x = codes * deviations + constant[rows] * (codes * shifts - offsets)
-        stacked = np.vstack([triangle, np.hstack([constant[rows], x, values[rows, -1:]])])
-        triangle = triangle_of(stacked)
+    spend((len(cells.sizes) + len(cells.spread)) * len(slots) * (1 / 20 + len(slots) / 4000))
+    triangle = _within_cells(design, frame, slots)
+    for rows, codes in _coded(design, frame, cells.levels):
+        roots = np.sqrt(cells.sizes[rows, None])
+        means = cells.means[rows] * roots
+        deviations = np.column_stack([means[:, :-1], np.zeros(len(means))])[:, slots]
+        x = codes * deviations + roots * (codes * shifts - offsets)
+        triangle = triangle_of(np.vstack([np.hstack([roots, x, means[:, -1:]]), triangle]))
     # The constant has one non-zero entry now, so putting the offsets back costs the other rows no digits.
     ones = triangle[:, 0]
     return Problem(ones, triangle[:, 1:-1] + np.outer(ones, offsets), triangle[:, -1], float(cells.shift[-1]))
+
+
+def _within_cells(design: Design, frame: Frame, slots: Indices) -> Matrix:
+    """Only the outcome and the columns with a measure vary within a cell, so the rest are left out."""
+    cells = frame.cells
+    varying = [column for block in design.blocks if block.product for column in block.columns]
+    narrow = np.empty((0, len(varying) + 1))
+    for rows, codes in _coded(design, frame, cells.levels[cells.spread_cell]):
+        spread = cells.spread[rows]
+        x = codes[:, varying] * spread[:, slots[varying]]
+        narrow = triangle_of(np.vstack([narrow, np.hstack([x, spread[:, -1:]])]))
+    wide = np.zeros((len(narrow), len(slots) + 2))
+    wide[:, [*(column + 1 for column in varying), -1]] = narrow
+    return wide
+
+
+def _coded(design: Design, frame: Frame, levels: Indices) -> Iterator[tuple[slice, Matrix]]:
+    for start in range(0, len(levels), _ROWS_AT_ONCE):
+        some = levels[rows := slice(start, start + _ROWS_AT_ONCE)]
+        yield rows, design.rows(dict(zip(frame.factors, some.T, strict=True)), len(some))
 
 
 def factorise(x: Matrix, norms: Vector | None = None) -> Basis:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 from tutor.engine.analysis import Analysis, Estimate
 from tutor.engine.comparison import cell_weights
 from tutor.engine.fwl import Partialled, split_gap
-from tutor.engine.inference import FTest
+from tutor.engine.inference import Covariance, FTest
 from tutor.engine.meaning import meaning
 from tutor.engine.model import Model
 from tutor.engine.variables import Factor
@@ -40,9 +40,7 @@ def to_json(analysis: Analysis) -> str:
         other, test = analysis.against
         document["against"] = {"formula": str(other), "sse": other.sse, **_f_test(test)}
     if analysis.fwl:
-        document["fwl"] = _fwl(analysis.fwl)
-        if robust := analysis.robust:
-            document["fwl"] |= {"se": robust.test(model.unit(analysis.fwl.column)).se, "naive_se": None}
+        document["fwl"] = _fwl(analysis.fwl, analysis.robust)
     return json.dumps(document, allow_nan=False)
 
 
@@ -88,13 +86,13 @@ def _f_test(test: FTest) -> _Object:
     return {"squares": test.squares, "df": [test.columns, test.df], "f": test.f, "p": test.p}
 
 
-def _fwl(found: Partialled) -> _Object:
+def _fwl(found: Partialled, robust: Covariance | None) -> _Object:
     split = split_gap(found.model, found.column)
     return {
         "name": found.name,
         "slope": found.slope,
-        "se": found.se,
-        "naive_se": found.naive_se,
+        "se": robust.test(found.model.unit(found.column)).se if robust else found.se,
+        "naive_se": None if robust else found.naive_se,
         "raw": split and split.raw,
         "carried": split and {route.name: route.carried for route in split.routes},
         "x_residuals": found.x_residuals.tolist(),

@@ -53,7 +53,7 @@ class ChoicePage(Page):
         super().__init__()
         self._background = Background(self)
         self._earlier: list[Choice] = []
-        self._index = 0
+        self._index, self._typed = 0, ""
         self._error: TutorError | None = None
         self._put(choice)
 
