@@ -1,10 +1,12 @@
 from collections import Counter
+from unittest.mock import Mock
 
 import pytest
 
 from tutor.course.catalog import BUILT_IN_FOLDER, locate
 from tutor.engine.model import fit
 from tutor.files.read import read_table
+from tutor.quiz import review
 from tutor.quiz.practice import Practice
 from tutor.quiz.review import ROUND
 from tutor.quiz.session import Session
@@ -88,6 +90,16 @@ def test_review_shows_the_question_alone_with_new_numbers_and_leaves_the_lesson_
     summary = walk_through(review, right)
     assert (summary.earned, session.mastery().due, review.goes_on) == (1, [], False)
     assert store.bookmark(session.course.key, "one") == bookmark
+
+
+def test_a_concept_that_many_lessons_share_is_reviewed_from_all_of_them_reading_few(course, monkeypatch):
+    session = course(**{name: ["gap"] for name in "abcdefgh"})
+    learn(session, right)
+    read, asked = Mock(wraps=review.read_lesson), set()
+    monkeypatch.setattr(review, "read_lesson", read)
+    for seed in range(40):
+        asked.add(session.review(seed).steps[-1].anchor)
+    assert len(asked) == 8 and read.call_count <= 40 * 3
 
 
 def test_lessons_take_turns(course):

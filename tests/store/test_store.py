@@ -115,3 +115,20 @@ def test_an_older_store_is_migrated_whole(example, run_tutor, monkeypatch):
     assert [attempt.reply for attempt in store.attempts()] == ["a", "b"]
     with store.reading("SELECT seconds FROM attempts") as rows:
         assert rows == [(None,), (None,)]
+
+
+def test_a_lesson_read_twice_shows_what_another_copy_added_in_between(write_lesson, run_tutor, store):
+    lesson, seen = write_lesson(NEVER_RIGHT), []
+    for reply in "123":
+        run_tutor("learn", lesson, typed=f"{reply}\n")
+        seen.append([one.reply for one in store.attempts(str(lesson.parent.resolve()), lesson.stem)])
+    assert seen == [["1"], ["1", "2"], ["1", "2", "3"]]
+
+
+def test_each_lesson_that_was_tried_outlasts_its_file(write_lesson, run_tutor, store):
+    one, two, untried = (write_lesson(NEVER_RIGHT, f"{name}.md") for name in ("a", "b", "c"))
+    run_tutor("learn", one.parent, typed="a\n1\nhome\nb\n1\n")
+    for path in (one, two, untried):
+        path.unlink()
+    lessons = store.syllabus(str(one.parent.resolve())).lessons
+    assert {lesson.id: list(lesson.questions) for lesson in lessons} == {"a": ["q"], "b": ["q"]}

@@ -68,7 +68,7 @@ class Entry:
     course: str
     path: Path
 
-    @property
+    @cached_property
     def id(self) -> str:
         """The file's name without its leading number."""
         return re.sub(r"^[0-9]+[-_. ]+(?=.)", "", self.path.stem)

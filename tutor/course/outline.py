@@ -1,7 +1,7 @@
 """A lesson file cut into front matter, headings, prose and blocks. This is all that the home screen reads."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ _FRONT_MATTER = re.compile(r"\s*+-{3,}+\n(.*?)^-{3,}+$", re.DOTALL | re.MULTILIN
 _FENCE = re.compile(r" {0,3}(`{3,}+(?=[^`]*+$)|~{3,}+) *(\S*) *(.*)")
 _HEADING = re.compile(r"## ++(.*?)(?: #++)?$")
 _MARK = re.compile(r"^(?:## +\S| {0,3}(?:```|~~~)).*", re.MULTILINE)
-_INVISIBLE = {0xE000: None, 0xE001: None, 0x200B: None, 0xFEFF: None, 0xA0: " ", 0x202F: " "}
+_INVISIBLE = dict.fromkeys("\ue000\ue001\u200b\ufeff", "") | dict.fromkeys("\u00a0\u202f", " ")
 
 
 class Piece(NamedTuple):
@@ -34,7 +34,7 @@ def read_source(path: Path, shown_as: str) -> Source:
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
             remedy = f"A lesson is Markdown, at most {MAX_BYTES // 1000} KB. Put large data in its own file."
             raise TutorError("this cannot be a lesson file", remedy, file=shown_as)
-        if not path.resolve().is_relative_to(path.parent.resolve()):
+        if path.is_symlink() and not path.resolve().is_relative_to(path.parent.resolve()):
             raise TutorError("this is a link out of the course's folder", "Copy the file in.", file=shown_as)
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
@@ -46,9 +46,10 @@ def read_source(path: Path, shown_as: str) -> Source:
         raise TutorError(
             f"this cannot be read: {error.strerror}", "Check its permissions.", file=shown_as
         ) from None
-    if not text.isascii():
-        text = text.translate(_INVISIBLE)
-    return Source("\n".join(line.rstrip().expandtabs(4) for line in text.split("\n")), shown_as, 1)
+    for character, seen in _INVISIBLE.items():  # many times quicker than `translate`
+        text = text.replace(character, seen)
+    text = "\n".join(map(str.rstrip, text.split("\n")))
+    return Source(text.expandtabs(4) if "\t" in text else text, shown_as, 1)
 
 
 def split_front_matter(source: Source) -> tuple[Source, Source]:
@@ -65,9 +66,10 @@ def pieces(source: Source, problems: Problems | None = None) -> Iterator[Piece]:
     """
     problems = Problems() if problems is None else problems
     text, prose_start, at, count = source.text, 0, 0, 0
+    part = _cutter(source)
     while mark := _MARK.search(text, at):
         at, count = mark.end(), count + 1
-        head = source.part(mark.start(), at)
+        head = part(mark.start(), at)
         if count > MAX_BLOCKS:
             raise head.error(f"this lesson has more than {MAX_BLOCKS:,} blocks and pages", "Split it up.")
         if heading := _HEADING.match(head.text):
@@ -81,14 +83,26 @@ def pieces(source: Source, problems: Problems | None = None) -> Iterator[Piece]:
                 )
             if kind not in BLOCK_KINDS:
                 continue
-            body = source.part(mark.end() + 1, end)
+            body = part(mark.end() + 1, end)
             piece = Piece(kind, fence[3], head, body, is_whole=end != at)
         else:
             continue
-        yield from _prose(source.part(prose_start, mark.start()))
+        yield from _prose(part(prose_start, mark.start()))
         yield piece
         prose_start = at
-    yield from _prose(source.part(prose_start))
+    yield from _prose(part(prose_start, len(text)))
+
+
+def _cutter(source: Source) -> Callable[[int, int], Source]:
+    """`source.part`, but counting lines from the cut before, and not from the top each time."""
+    text, last, line = source.text, 0, source.line
+
+    def part(start: int, end: int) -> Source:
+        nonlocal last, line
+        last, line = start, line + text.count("\n", last, start) - text.count("\n", start, last)
+        return Source(text[start:end], source.file, line)
+
+    return part
 
 
 def _end_of_block(text: str, start: int, fence: str, is_ours: bool) -> tuple[int, int]:

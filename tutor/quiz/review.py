@@ -17,6 +17,7 @@ from tutor.quiz.steps import Step, Summary, View, notice
 
 ROUND = 8
 EARLY_ROUND = 4
+_LESSONS_AT_ONCE = 3
 
 # How much likelier a question is to be picked.
 _FOR_NEW_NUMBERS, _FOR_EACH_MISTAKE, _FOR_THE_LAST_ASKED = 6.0, 2.0, 0.25
@@ -78,16 +79,22 @@ class Review(Rounds):
 
     def _offers(self, concept: Concept, known: Mastery, random: Random) -> Iterator[_Pick]:
         """A concept's questions in a random order, weighted toward the learner's mistakes."""
-        picks = [
-            _Pick(self._lesson(name), question)
-            for name, wanted in concept.questions
-            for question in self._lesson(name).questions
-            if question.id == wanted
-        ]
-        while picks:
-            (pick,) = random.choices(picks, [_weight(one, concept, known) for one in picks])
-            picks.remove(pick)
-            yield pick
+        misses = Counter(attempt.lesson for attempt in concept.attempts if not attempt.verdict.is_right)
+        names = list(dict.fromkeys(name for name, _ in concept.questions))
+        # To weigh a question takes reading its lesson, so a concept's lessons are drawn a few at a time.
+        if len(names) > _LESSONS_AT_ONCE:
+            names.sort(key=lambda name: random.expovariate(1 + _FOR_EACH_MISTAKE * misses[name]))
+        for start in range(0, len(names), _LESSONS_AT_ONCE):
+            picks = [
+                _Pick(self._lesson(name), question)
+                for name in names[start : start + _LESSONS_AT_ONCE]
+                for question in self._lesson(name).questions
+                if (name, question.id) in concept.questions
+            ]
+            while picks:
+                (pick,) = random.choices(picks, [_weight(one, concept, known) for one in picks])
+                picks.remove(pick)
+                yield pick
 
     def _lesson(self, name: str) -> Lesson:
         """A fault in one block does not keep a lesson's other questions from review."""

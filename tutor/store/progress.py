@@ -27,21 +27,23 @@ class Store(Database):
     """Attempts are only ever added, so copies of the tutor that run at once cannot undo each other's."""
 
     def __init__(self, path: Path, course: Course | None = None) -> None:
-        """The lessons of `course` are noted with the first attempt, for a hand-in to list."""
+        """The lessons of `course` are noted with the first attempt at each, for a hand-in to list."""
         super().__init__(path)
-        self._unnoted = course if course and course.key != BUILT_IN else None
+        self._course = course if course and course.key != BUILT_IN else None
+        self._noted: set[str] = set()
+        self._seen: dict[tuple[str | None, ...], tuple[int, list[Attempt]]] = {}
 
     def record(self, attempt: Attempt, tables: str) -> None:
         with self.writing() as connection:
-            if self._unnoted:
-                _note(self._unnoted, connection)
+            if self._course and attempt.lesson not in self._noted:
+                _note(self._course, attempt.lesson, connection)
             connection.execute("INSERT OR IGNORE INTO drawn (tables) VALUES (?)", [tables])
             connection.execute(
                 f"INSERT INTO attempts ({', '.join(_ATTEMPT)}, drawn)"
                 f" SELECT {_slots(_ATTEMPT)}, id FROM drawn WHERE tables = :tables",
                 vars(attempt) | {"tables": tables},
             )
-        self._unnoted = None
+        self._noted.add(attempt.lesson)
 
     def adopt(self, course: Course) -> None:
         """Bring along what was done in a course's folder before it had an id, if that was this course."""
@@ -51,6 +53,7 @@ class Store(Database):
         made = {(a.lesson, a.question, a.fingerprint) for a in self.attempts(former)}
         outlines = map(Outline.of, course.entries if made else ())
         if any((one.id, *question) in made for one in outlines for question in one.questions.items()):
+            self._seen.clear()
             with self.writing() as connection:
                 for table in ("attempts", "bookmarks", "lessons"):
                     connection.execute(
@@ -64,9 +67,15 @@ class Store(Database):
         wanted = {"course": course, "lesson": lesson, "question": question}
         given = {column: value for column, value in wanted.items() if value is not None}
         where = " AND ".join(["instr(draw, ?) = 1", *(f"{column} = ?" for column in given)])
-        query = f"SELECT {', '.join(_ATTEMPT)} FROM attempts WHERE {where} ORDER BY number"
-        with self.reading(query, run, *given.values()) as rows:
-            return [_attempt(row) for row in rows]
+        query = f"SELECT number, {', '.join(_ATTEMPT)} FROM attempts WHERE number > ? AND {where} ORDER BY 1"
+        # Each page turn asks for its lesson's attempts again. None ever changes, so only new ones are read.
+        asked = course, lesson, question, run
+        last, seen = self._seen.get(asked, (0, []))
+        with self.reading(query, last, run, *given.values()) as rows:
+            attempts = [*seen, *(_attempt(row[1:]) for row in rows)]
+        if lesson and rows:
+            self._seen[asked] = rows[-1][0], attempts
+        return attempts
 
     def latest(self, course: str, most: int) -> Sequence[Attempt]:
         query = f"""SELECT {", ".join(_ATTEMPT)}
@@ -117,14 +126,17 @@ class Store(Database):
             return Syllabus(rows[-1][0], identity_of(course), tuple(outlines)) if rows else None
 
 
-def _note(course: Course, connection: sqlite3.Connection) -> None:
+def _note(course: Course, tried: str, connection: sqlite3.Connection) -> None:
+    """Questions are slow to fingerprint, and are needed only of a lesson that was tried."""
+    earlier = "SELECT questions FROM lessons WHERE course = :course AND lesson = :lesson"
+    statement = f"""REPLACE INTO lessons (course, lesson, title, path, questions)
+        VALUES (:course, :lesson, :title, :path, coalesce(:questions, ({earlier}), '{{}}'))"""
+    shared = {"course": course.key, "title": public_title(course)}
     for entry in course.entries:
         if entry.questions:  # a file that is broken just now keeps its earlier note
-            path, questions = os.fsencode(entry.path.absolute()), json.dumps(Outline.of(entry).questions)
-            connection.execute(
-                "REPLACE INTO lessons (course, lesson, title, path, questions) VALUES (?, ?, ?, ?, ?)",
-                [course.key, entry.id, public_title(course), path, questions],
-            )
+            questions = json.dumps(Outline.of(entry).questions) if entry.id == tried else None
+            own = {"lesson": entry.id, "path": os.fsencode(entry.path.absolute()), "questions": questions}
+            connection.execute(statement, shared | own)
 
 
 def _attempt(values: Sequence[Any]) -> Attempt:
