@@ -2,6 +2,7 @@
 
 import os
 import platform
+import resource
 import subprocess
 import sys
 import tempfile
@@ -38,6 +39,14 @@ def run(command: Command, keep_output: bool = True) -> Run:
             raise subprocess.CalledProcessError(child.returncode, command)
         output.seek(0)
         return Run(seconds, usage.ru_maxrss / _MAXRSS_PER_MB, output.read() if keep_output else "")
+
+
+def cpu_seconds(command: Command, env: Mapping[str, str] = {}, typed: str = "") -> float:
+    """Unlike wall time, this barely moves when the machine is busy."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, input=typed.encode(), env={**os.environ, **env}, capture_output=True, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def race(commands: Mapping[Key, Command], rounds: int, keep_output: bool = True) -> dict[Key, Run]:
