@@ -58,6 +58,11 @@ class Lab:
         return names if len(names) <= _FEW_COLUMNS else [name for name in names if name in used]
 
     @property
+    def chosen_row(self) -> int:
+        """An undo may leave fewer rows than `row` counts."""
+        return self.row % len(self.table)
+
+    @property
     def focused(self) -> Variable | None:
         variables = self.model.variables
         return variables[self.focus % len(variables)] if variables else None

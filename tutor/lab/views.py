@@ -87,7 +87,7 @@ def _next_coefficient(lab: Lab, by: int) -> Lab:
 
 
 def _data(lab: Lab) -> Figure:
-    table, chosen = lab.table, lab.row % len(lab.table)
+    table, chosen = lab.table, lab.chosen_row
     first = chosen - chosen % ROWS_AT_ONCE
     rows = range(first, min(first + ROWS_AT_ONCE, len(table)))
     names = lab.columns[:_MOST_COLUMNS]
@@ -120,7 +120,7 @@ def _at_row(lab: Lab, text: str) -> Lab:
 
 
 def _next_row(lab: Lab, by: int) -> Lab:
-    return replace(lab, row=min(max(lab.row % len(lab.table) + by, 0), len(lab.table) - 1))
+    return replace(lab, row=min(max(lab.chosen_row + by, 0), len(lab.table) - 1))
 
 
 def _code(language: str) -> Callable[[Lab], Listing]:

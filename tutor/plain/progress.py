@@ -16,9 +16,7 @@ from tutor.render.overview import listing
 
 def show_progress(session: Session, terminal: Terminal) -> None:
     overview, known = session.overview(), session.mastery()
-    points = Group(
-        Text(f"{overview.earned} of {overview.possible} points", styles.HEADING), *listing(overview.standings)
-    )
+    points = Group(Text(overview.points, styles.HEADING), *listing(overview.standings))
     terminal.say(spaced([points, *mastery_report(known, in_words=True), known.outlook]))
 
 
@@ -41,9 +39,13 @@ def progress_as_json(session: Session) -> str:
         for one in known.concepts
     ]
     mistakes = [
-        {"mistake": name, "times": times, "description": words.mistake, "correction": words.remedy}
+        {
+            "mistake": name,
+            "times": times,
+            "description": correction_of(name).mistake,
+            "correction": correction_of(name).remedy,
+        }
         for name, times in known.mistakes
-        for words in [correction_of(name)]
     ]
     attempts = [vars(attempt) for attempt in session.recorder.attempts()]
     return json.dumps({"attempts": attempts, "lessons": lessons, "concepts": concepts, "mistakes": mistakes})

@@ -56,6 +56,10 @@ class Overview:
     def possible(self) -> int:
         return sum(standing.possible for standing in self.standings)
 
+    @property
+    def points(self) -> str:
+        return f"{self.earned} of {self.possible} points"
+
     def required(self, standing: Standing) -> list[Standing]:
         """The lessons that this one builds on. They guide, and never lock."""
         return [other for other in self.standings if other.entry.id in standing.entry.front.requires]

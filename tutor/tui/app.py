@@ -14,7 +14,7 @@ from textual.driver import Driver
 from textual.filter import LineFilter
 
 from tutor.tui.colours import Colourless, Darker
-from tutor.tui.keyboard import Background
+from tutor.tui.keyboard import BackgroundColour
 from tutor.tui.page import Page, Trail, terminal
 from tutor.tui.stylesheet import ParsedOnce
 
@@ -55,7 +55,7 @@ class Tutor(App[Trail]):
         self.app_resume_signal.subscribe(self, lambda _: self._repaint())
         await self.push_screen(self._first)
 
-    def on_background(self, background: Background) -> None:
+    def on_background_colour(self, background: BackgroundColour) -> None:
         if self._darker.enabled != background.is_light:
             self._darker.enabled = background.is_light
             self._repaint()

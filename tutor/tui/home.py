@@ -17,7 +17,7 @@ from tutor.quiz.standing import Overview, Standing
 from tutor.render import layout, styles
 from tutor.render.overview import nothing_to_review
 from tutor.tui.home_view import VERBS, HomeView
-from tutor.tui.page import Key, Page
+from tutor.tui.page import Key, Page, title_line
 from tutor.tui.sheet import Placed
 
 if TYPE_CHECKING:
@@ -103,11 +103,9 @@ class HomePage(Page):
 
     def heading(self) -> tuple[Text, Text]:
         overview = self._view.overview
-        title = Text.assemble(
-            ("tutor", styles.HEADING), (" · ", styles.MUTED), (self._session.course.title, styles.STRONG)
-        )
+        title = title_line("tutor", self._session.course.title)
         due = Text(f"{self._due} due  " if self._due else "", styles.CAUTION)
-        standing = self._view.size if overview.is_new else f"{overview.earned} of {overview.possible} points"
+        standing = self._view.size if overview.is_new else overview.points
         return title, Text.assemble(due, (standing, styles.MUTED))
 
     def keys(self) -> Sequence[Key]:

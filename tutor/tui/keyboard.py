@@ -34,7 +34,7 @@ _TOKEN = re.compile(
 )
 
 
-class Background(Message):
+class BackgroundColour(Message):
     """The terminal's answer to BACKGROUND_QUERY."""
 
     def __init__(self, red: int, green: int, blue: int) -> None:
@@ -83,7 +83,7 @@ class Keyboard:
         elif token == _PASTE_START:
             self._pasted = ""
         elif colour := _BACKGROUND.match(token):
-            yield Background(*(int(part, 16) for part in colour.groups()))
+            yield BackgroundColour(*(int(part, 16) for part in colour.groups()))
         elif previous + token != "\r\n":
             # Until the app takes over the terminal, the terminal turns each Enter into LF.
             yield from _keys("\r" if token == "\n" else token)

@@ -34,7 +34,7 @@ class _CoursePage(WalkPage):
 
     async def action_home(self) -> None:
         """One that was opened from the command line has no screen under it yet."""
-        if len(self.app.screen_stack) > 2:
+        if not self.is_first:
             await self.action_leave()
             return
         try:
@@ -57,10 +57,9 @@ class LessonPage(_CoursePage):
         return "return" if self._lesson.is_visit else "home"
 
     def summary_keys(self) -> Sequence[Key]:
-        entry = self.next_entry
-        onward = (
-            "next lesson" if entry in self.session.course.entries else "final quiz" if entry else "finish"
-        )
+        onward = "finish"
+        if entry := self.next_entry:
+            onward = "next lesson" if entry in self.session.course.entries else "final quiz"
         return [("enter", onward), ("a", "retry what you missed")]
 
     def page_at(self, place: "Place") -> Page | None:

@@ -89,11 +89,8 @@ class LookupPage(Page):
         elif self._hits:
             lines = self._listed(area.width, area.height - 2)
         else:
-            said = (
-                lookup.nothing_found(self._word, self._query)
-                if self._query or self._word == "glossary"
-                else ""
-            )
+            has_looked = self._query or self._word == "glossary"
+            said = lookup.nothing_found(self._word, self._query) if has_looked else ""
             lines = self.lines(Text(said, styles.MUTED), area.width)
         yield Placed(area.x, area.y + 2, lines[: area.height - 2])
 

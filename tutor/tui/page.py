@@ -79,6 +79,11 @@ class Page(Screen[None], inherit_bindings=False):
         return False
 
     @property
+    def is_first(self) -> bool:
+        """Whether no page lies under this one. Textual's own blank screen does."""
+        return len(self.app.screen_stack) <= 2
+
+    @property
     def fits(self) -> bool:
         return self.app.size.width >= SMALLEST[0] and self.app.size.height >= SMALLEST[1]
 
@@ -158,10 +163,10 @@ class Page(Screen[None], inherit_bindings=False):
         await self.app.push_screen(HelpPage(self.guide()))
 
     async def action_leave(self) -> None:
-        if len(self.app.screen_stack) > 2:  # Textual's own blank screen lies under our first
-            await self.app.pop_screen()
-        else:
+        if self.is_first:
             self.app.exit()
+        else:
+            await self.app.pop_screen()
 
     def action_repaint(self) -> None:
         self.refresh()
@@ -170,6 +175,11 @@ class Page(Screen[None], inherit_bindings=False):
 def centred(area: Region, width: int = READING_WIDTH) -> Region:
     width = min(width, area.width)
     return Region(area.x + (area.width - width) // 2, area.y, width, area.height)
+
+
+def title_line(name: str, detail: str) -> Text:
+    dot = " · " if detail else ""
+    return Text.assemble((name, styles.HEADING), (dot, styles.MUTED), (detail, styles.STRONG))
 
 
 def key_line(keys: Sequence[Key], width: int) -> Text:

@@ -8,11 +8,12 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
 from tutor.course.catalog import Entry
+from tutor.engine.numbers import counted
 from tutor.errors import TutorError
 from tutor.quiz.preview import Preview
 from tutor.render import styles
 from tutor.render.preview import proof_sheet
-from tutor.tui.page import Key, Page, centred
+from tutor.tui.page import Key, Page, centred, title_line
 from tutor.tui.sheet import Lines, Placed
 
 
@@ -60,11 +61,9 @@ class PreviewPage(Page):
     def heading(self) -> tuple[Text, Text]:
         preview, count = self.preview, len(self.preview.problems)
         page = preview.step.heading if preview.step else ""
-        title = Text.assemble(
-            (preview.title, styles.HEADING), (" · " * bool(page), styles.MUTED), (page, styles.STRONG)
-        )
+        title = title_line(preview.title, page)
         place = f"seed {preview.seed}  {preview.position + bool(preview.steps)}/{len(preview.steps)}"
-        problems = f"{count} problem{'s' * (count > 1)}  " if count else ""
+        problems = f"{counted(count, 'problem')}  " if count else ""
         return title, Text.assemble((problems, styles.BAD), (place, styles.MUTED))
 
     def keys(self) -> Sequence[Key]:
@@ -109,9 +108,8 @@ class PreviewPage(Page):
 
     def action_lesson(self, by: int) -> None:
         if len(entries := self._entries) > 1:
-            self.preview = self._open_preview(
-                entries[(entries.index(self.preview.entry) + by) % len(entries)]
-            )
+            place = (entries.index(self.preview.entry) + by) % len(entries)
+            self.preview = self._open_preview(entries[place])
             self._show(from_top=True)
 
     async def _follow(self) -> None:

@@ -36,8 +36,7 @@ class ProgressPage(Page):
         self._overview, self._known = overview, known
 
     def heading(self) -> tuple[Text, Text]:
-        points = f"{self._overview.earned} of {self._overview.possible} points"
-        return Text("Progress", styles.HEADING), Text(points, styles.MUTED)
+        return Text("Progress", styles.HEADING), Text(self._overview.points, styles.MUTED)
 
     def keys(self) -> Sequence[Key]:
         return [("esc", "home"), ("up/down", "scroll"), ("?", "help")]

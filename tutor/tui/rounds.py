@@ -12,20 +12,16 @@ from tutor.tui.walk import WalkPage
 
 
 class RoundsPage(WalkPage):
-    def __init__(self, session: Session, walk: Rounds) -> None:
-        super().__init__(session, walk)
-        self._rounds = walk
-
     @property
     def way_out(self) -> str:
-        return "home" if len(self.app.screen_stack) > 2 else "quit"
+        return "quit" if self.is_first else "home"
 
     def summary_keys(self) -> Sequence[Key]:
         return [("enter", "next round")] if self.walk.goes_on else [("enter", "finish"), ("a", "more")]
 
     async def finish(self) -> None:
         if self.walk.goes_on:
-            self.act(self._rounds.next_round)
+            self.act(lambda: self.walk.submit(""))
         else:
             await super().finish()
 

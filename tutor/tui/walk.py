@@ -17,7 +17,7 @@ from tutor.quiz.session import Session
 from tutor.quiz.steps import Outcome, Summary
 from tutor.quiz.walk import Walk
 from tutor.render import dialogue, styles
-from tutor.tui.page import Key, Page, terminal
+from tutor.tui.page import Key, Page, terminal, title_line
 from tutor.tui.reply_box import ReplyBox
 from tutor.tui.sheet import Placed
 from tutor.tui.step_view import Shown, StepView
@@ -83,15 +83,13 @@ class WalkPage(Page):
     def heading(self) -> tuple[Text, Text]:
         walk = self.walk
         page = walk.step.heading if walk.step else getattr(self.view.shown, "heading", "")
-        title = Text.assemble(
-            (walk.title, styles.HEADING), (" · " * bool(page), styles.MUTED), (page, styles.STRONG)
-        )
+        title = title_line(walk.title, page)
         marks = [dialogue.OUTCOMES[outcome] for outcome in self._outcomes.values()]
         place = f"  {walk.progress}"
-        has_room = (
-            len(marks) <= _MOST_DOTS and title.cell_len + len(marks) + len(place) + 4 <= self.app.size.width
-        )
-        return title, Text.assemble(*marks * has_room, (place, styles.MUTED))
+        room = self.app.size.width - title.cell_len - len(place) - 4
+        if len(marks) > min(room, _MOST_DOTS):
+            marks = []
+        return title, Text.assemble(*marks, (place, styles.MUTED))
 
     def keys(self) -> Sequence[Key]:
         if isinstance(self.view.shown, Summary):
@@ -159,7 +157,7 @@ class WalkPage(Page):
         if word in ways_out:
             await ways_out[word]()
         elif word in self.walk.commands:
-            self.action_command(word)
+            self._obey(word)
         elif word not in self.walk.WORDS:
             self.view.hear(self.walk.refusal(word))
             self.redraw()
@@ -170,7 +168,7 @@ class WalkPage(Page):
 
             await self.open(lambda: LookupPage(self.session.index, word, query, self.page_at))
 
-    def action_command(self, word: str) -> None:
+    def _obey(self, word: str) -> None:
         typed = self.box.value
         self.act(self.walk.commands[word])
         if word == "hint":
@@ -194,7 +192,10 @@ class WalkPage(Page):
             return
         letters = list(ascii_lowercase[: len(self.view.prompt.options)])
         now = self.view.cursor if self.view.prompt.is_multiple else self.box.value
-        letter = letters[(letters.index(now) + by if now in letters else min(by, 0)) % len(letters)]
+        if now in letters:
+            letter = letters[(letters.index(now) + by) % len(letters)]
+        else:
+            letter = letters[0] if by > 0 else letters[-1]
         if self.view.prompt.is_multiple:
             self.view.cursor = letter
             self.redraw()

@@ -22,7 +22,7 @@ from tutor.engine.readings import Effect
 from tutor.engine.table import Table
 from tutor.errors import TutorError
 from tutor.quiz.working.dispatch import step_for
-from tutor.quiz.working.steps import hints_for, work_out
+from tutor.quiz.working.solution import hints_for, work_out
 
 SEEDS = 40
 OPERATORS = {

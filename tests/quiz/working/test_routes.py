@@ -13,7 +13,7 @@ from tutor.engine.quantity import Quantity
 from tutor.engine.readings import Effect
 from tutor.engine.table import Labels, Numbers, Table
 from tutor.files.read import read_table
-from tutor.quiz.working.steps import hints_for, work_out
+from tutor.quiz.working.solution import hints_for, work_out
 
 PUPILS = Table.of({"group": ["control"] * 3 + ["tutored"] * 2, "score": [20, 22, 24, 23, 29]})
 CONTROL = Table.of({"D": [0, 0, 1, 1], "X": [0, 1, 1, 2], "Y": [10, 12, 17, 20]})

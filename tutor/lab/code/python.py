@@ -97,7 +97,7 @@ def _call(opening: str, items: Sequence[str], closing: str = ")") -> list[str]:
 
 def _data(recipe: Recipe) -> Iterator[str]:
     if source := recipe.source:
-        yield from (line for note in recipe.notes for line in comment(note))
+        yield from comment(recipe.warning)
         yield from _reading(source, recipe)
         yield from (f'd["{new}"] = d[{_text(old)}]' for old, new in recipe.renamed.items())
         yield from (f'd["{name}"] = 1 - d["{name}"]' for name in map(recipe.columns.get, source.flipped))
@@ -172,7 +172,7 @@ def _fit(recipe: Recipe, contrasts: dict[Factor, str]) -> Iterator[str]:
             recipe.right_side(spelt) if _reads_alike(recipe.model.formula.right) else recipe.expanded(spelt)
         )
     formula = [f"{spelt(recipe.model.outcome)} ~", *right]
-    yield from (line for note in recipe.omission for line in comment(note))
+    yield from comment(recipe.omission)
     if not recipe.constraints:
         yield from _with_text("fit = smf.ols(", formula, ").fit()")
         yield "print(fit.summary())"

@@ -72,7 +72,7 @@ def _call(opening: str, items: Sequence[str], closing: str = ")") -> list[str]:
 
 def _data(recipe: Recipe) -> Iterator[str]:
     if source := recipe.source:
-        yield from (line for note in recipe.notes for line in comment(note))
+        yield from comment(recipe.warning)
         yield from _reading(source, recipe)
         yield from (f"d${new} <- d[[{_text(old)}]]" for old, new in recipe.renamed.items())
         yield from (f"d${name} <- 1 - d${name}" for name in map(recipe.columns.get, source.flipped))
@@ -147,7 +147,7 @@ def _fit(recipe: Recipe) -> Iterator[str]:
 
     outcome = spelt(recipe.model.outcome)
     *terms, last = recipe.hand_side if recipe.by_hand else recipe.right_side(spelt)
-    yield from (line for note in recipe.omission for line in comment(note))
+    yield from comment(recipe.omission)
     if not recipe.constraints:
         yield from filled([f"{outcome} ~", *terms, f"{last},", "data = d)"], "fit <- lm(", " " * 10)
         yield "summary(fit)"

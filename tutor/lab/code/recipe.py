@@ -117,13 +117,10 @@ class Recipe:
         return [self.columns[name] for name in names if name not in self.texts]
 
     @property
-    def notes(self) -> list[str]:
-        """What the reader should know about the data's part of the code."""
+    def warning(self) -> str:
         if self.source and self.source.is_doubtful:
-            return [
-                "This file needs tidying (its layout, padding, units or dates) before these lines read it."
-            ]
-        return []
+            return "This file needs tidying (its layout, padding, units or dates) before these lines read it."
+        return ""
 
     def right_side(self, spelt: Callable[[Variable], str]) -> list[str]:
         """The formula's terms as they were written, in the pieces between which a line may break."""
@@ -165,14 +162,14 @@ class Recipe:
         return self._summed([":".join(term) for term in self.terms.values() if term])
 
     @property
-    def omission(self) -> list[str]:
-        count = int(self.model.solution.omitted.sum()) if self.by_hand else 0
-        columns = (
-            "One column repeats the others and is"
-            if count == 1
-            else f"{count} columns repeat the others and are"
-        )
-        return [f"{columns} left out. Estimates that are not identified rest on that choice."] * bool(count)
+    def omission(self) -> str:
+        count = int(self.model.solution.omitted.sum())
+        if not (self.by_hand and count):
+            return ""
+        columns = f"{count} columns repeat the others and are"
+        if count == 1:
+            columns = "One column repeats the others and is"
+        return f"{columns} left out. Estimates that are not identified rest on that choice."
 
     @cached_property
     def constraints(self) -> list[tuple[Vector, float]]:

@@ -108,9 +108,8 @@ def _matched(source: Source, rows: Sequence[list[str]], table: Table, names: Seq
         cells = [row[place] for row in body]
         gaps |= dict.fromkeys(cell for cell, is_gap in zip(cells, column.missing, strict=False) if is_gap)
         if not _holds(column, cells, source.decimal):
-            if not (
-                isinstance(column, Numbers) and _holds(Numbers(1 - column.values), cells, source.decimal)
-            ):
+            opposite = Numbers(1 - column.values) if isinstance(column, Numbers) else None
+            if opposite is None or not _holds(opposite, cells, source.decimal):
                 return None
             flipped.append(name)
     return replace(source, header=tuple(header), gaps=tuple(gaps), flipped=tuple(flipped))

@@ -115,7 +115,7 @@ def _typing(recipe: Recipe) -> Iterator[str]:
 
 
 def _reading(source: Source, recipe: Recipe) -> Iterator[str]:
-    yield from (line for note in recipe.notes for line in comment(note, "*"))
+    yield from comment(recipe.warning, "*")
     file = PurePath(source.file).as_posix()
     if not _is_plain(file):
         file = "data." + slug(PurePath(file).suffix)
@@ -227,7 +227,7 @@ def _fit(recipe: Recipe, numbered: dict[str, str]) -> Iterator[str]:
     terms = [
         "#".join(parts) if parts[1:] else "".join(parts).removeprefix("c.") or "_cons" for parts in products
     ]
-    yield from (line for note in recipe.omission for line in comment(note, "*"))
+    yield from comment(recipe.omission, "*")
     for index, (weights, value) in enumerate(recipe.constraints, 1):
         yield from _command(
             [f"constraint {index}", *signed_terms(zip(weights, terms, strict=True)), f"= {exactly(value)}"]

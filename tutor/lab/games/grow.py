@@ -64,8 +64,12 @@ class Grow(Game):
     def labels(self) -> Sequence[str]:
         return self.groups.labels
 
+    @property
+    def _averages(self) -> tuple[float, float]:
+        return two_averages(self.groups.means, np.array(self.sizes, dtype=float))
+
     def status(self) -> Note:
-        by_size, plain = two_averages(self.groups.means, np.array(self.sizes, dtype=float))
+        by_size, plain = self._averages
         if same(by_size, plain):
             why = ", since the groups are of one size" * (len(set(self.sizes)) == 1)
             return Note.of(f"The two averages agree{why}.")
@@ -74,16 +78,16 @@ class Grow(Game):
         return Note.of("The sample mean is ", gap, f" {side} the mean of group means.")
 
     def figure(self) -> Figure:
-        averages = two_averages(self.groups.means, np.array(self.sizes, dtype=float))
         means = tuple(map(Number.of, self.groups.means))
         name, labels = self.model.outcome.name, self.groups.labels
-        plot = GrowPlot(name, labels, means, self.sizes, self.group, *map(Number.of, averages))
+        plot = GrowPlot(name, labels, means, self.sizes, self.group, *map(Number.of, self._averages))
         return Stack((plot, _INTERCEPTS), spaced=True)
 
     def nudge(self, by: int) -> Self:
         size = self.sizes[self.group]
         stops = [*self.sizes, float(self.groups.sizes[self.group])]
-        return self.set(float(min(max(stepped(size, max(round_step(size / 8), 1), by, stops), 1), LARGEST)))
+        step = max(round_step(size / 8), 1)
+        return self.set(float(np.clip(stepped(size, step, by, stops), 1, LARGEST)))
 
     def set(self, value: float) -> Self:
         sizes = list(self.sizes)

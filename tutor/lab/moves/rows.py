@@ -31,12 +31,12 @@ def append(lab: Lab, text: str) -> Lab:
     """Columns that are not named are copied from the chosen row."""
     _check_size(lab)
     count = len(lab.table)
-    longer = lab.table.take(np.append(np.arange(count), lab.row % count))
+    longer = lab.table.take(np.append(np.arange(count), lab.chosen_row))
     return _refitted(lab, _written(longer, count, _cells(lab, text)), count, f"Added row {count + 1}")
 
 
 def delete(lab: Lab, text: str) -> Lab:
-    row, rest = _row_and_rest(lab, text or str(lab.row % len(lab.table) + 1))
+    row, rest = _row_and_rest(lab, text or str(lab.chosen_row + 1))
     if rest or len(lab.table) == 1:
         raise TutorError("delete takes one row, and must leave another", "For example: delete 3.")
     shorter = lab.table.take(np.arange(len(lab.table)) != row)
@@ -99,15 +99,13 @@ def _refitted(lab: Lab, table: Table, row: int, did: str) -> Lab:
     return replace(lab.moved(model, did), row=row)
 
 
-def _chosen_row(lab: Lab) -> str:
-    """As it would be typed."""
+def _as_typed(lab: Lab) -> str:
     _check_size(lab)
     cells = []
     for name in lab.columns:
-        value = lab.table.column(name).cell(lab.row % len(lab.table))
-        csv.writer(cell := StringIO(), lineterminator="").writerow(
-            [""] if value is None else [level_text(value)]
-        )
+        value = lab.table.column(name).cell(lab.chosen_row)
+        cell = StringIO()
+        csv.writer(cell, lineterminator="").writerow(["" if value is None else level_text(value)])
         cells.append(cell.getvalue())
     return ", ".join(cells)
 
@@ -123,11 +121,11 @@ def _is_small(lab: Lab) -> bool:
 EDIT = Command(
     "edit", "r", "ROW VALUES", "Change a row: all its values, or COLUMN = VALUE.", edit,
     offer="rows", suits=_is_small, asks=True, view="data",
-    prompt=lambda lab: Prompt({}, f"{lab.row % len(lab.table) + 1}: {_chosen_row(lab)}", _columns(lab)),
+    prompt=lambda lab: Prompt({}, f"{lab.chosen_row + 1}: {_as_typed(lab)}", _columns(lab)),
 )  # fmt: skip
 APPEND = Command(
     "append", "n", "VALUES", "Add a row.", append,
     offer="rows", suits=_is_small, asks=True, view="data",
-    prompt=lambda lab: Prompt({}, _chosen_row(lab), _columns(lab)),
+    prompt=lambda lab: Prompt({}, _as_typed(lab), _columns(lab)),
 )  # fmt: skip
 DELETE = Command("delete", "z", "ROW", "Delete a row.", delete, offer="rows", suits=_is_small, view="data")

@@ -95,9 +95,8 @@ def _new(model: Model, sort: str, random: Random, seen: dict[str, Made], preface
         with suppress(UnsuitedError, TutorError):
             made = _write(Sketch(model, random), sort, preface)
             problem = made.problem
-            if (identity := f"{made.question.ask.source.text} {problem.key}") not in seen and is_sound(
-                problem
-            ):
+            identity = f"{made.question.ask.source.text} {problem.key}"
+            if identity not in seen and is_sound(problem):
                 seen[identity] = made
                 return made
     return None

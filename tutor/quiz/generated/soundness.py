@@ -29,8 +29,7 @@ def is_sound(problem: Problem) -> bool:
     """No known mistake gives its key, and the screen is enough to work it out without showing it."""
     if isinstance(problem, NumberProblem) and problem.answer.is_identified:
         key, decimals = problem.answer.value, problem.question.decimals
-        shown = list(_numbers((*problem.prompt.given, *problem.prompt.ask)))
-        if any(agrees(number.written, key, decimals) for number in shown):
+        if any(agrees(number.written, key, decimals) for number in _on_screen(problem)):
             return False
         result = worked_from_screen(problem)
         # The screen's rounding may cost the last decimal, and no more.
@@ -42,8 +41,11 @@ def is_sound(problem: Problem) -> bool:
 
 
 def worked_from_screen(problem: NumberProblem) -> float | None:
-    shown = list(_numbers((*problem.prompt.given, *problem.prompt.ask)))
-    return _from_screen(problem.numbers[""].route, shown)
+    return _from_screen(problem.numbers[""].route, _on_screen(problem))
+
+
+def _on_screen(problem: Problem) -> list[_Shown]:
+    return list(_numbers((*problem.prompt.given, *problem.prompt.ask)))
 
 
 def _from_screen(step: Step, shown: Sequence[_Shown]) -> float | None:

@@ -154,7 +154,7 @@ def _repeats(grid: Grid, index: int, other: int) -> bool:
 
 
 def _row_name(grid: Grid, at: int) -> str:
-    stub = [(column, cell) for column, cell in zip(grid.columns, grid.rows[at][: grid.stub], strict=False)]
+    stub = list(zip(grid.columns, grid.rows[at][: grid.stub], strict=False))
     names = [cell for column, cell in stub if column.holds == "names" and isinstance(cell, str)]
     is_numbered = any(column.heading == "row" for column, _ in stub)
     return " & ".join(names) if names and not is_numbered else f"row {at + 1}"

@@ -86,8 +86,8 @@ class ChoiceProblem(Problem):
         if len(wrong) < 2 or not whys:
             return ()
         index, template = whys[0]
-        why = self.scope.passage(template)
-        return (Passage(f"Rule out ({ascii_lowercase[index]}). {why.markdown}", why.values),)
+        said = self.scope.passage(template)
+        return (Passage(f"Rule out ({ascii_lowercase[index]}). {said.markdown}", said.values),)
 
     @property
     def collisions(self) -> frozenset[str]:

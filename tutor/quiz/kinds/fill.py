@@ -13,7 +13,7 @@ from tutor.course.figure import Number
 from tutor.course.passage import Passage
 from tutor.course.question import Question
 from tutor.course.scope import Content, Scope
-from tutor.engine.numbers import listed, same, spell
+from tutor.engine.numbers import counted, listed, same, spell
 from tutor.engine.syntax import unparse
 from tutor.errors import TutorError
 from tutor.quiz.kinds.blanks import Form
@@ -183,7 +183,7 @@ class FillProblem(Problem):
         ]
         if not readings:
             count = len(lists[0]) if lists else 0
-            found = error.message if error else f"That is {count} number{'s' * (count != 1)}"
+            found = error.message if error else f"That is {counted(count, 'number')}"
             raise UnmarkableError(found, f"Type {self.prompt.instruction}, with spaces between numbers.")
         right = (one for one in readings if all(self._keys[i].accepts(typed) for i, typed in one.items()))
         return next(right, readings[0])

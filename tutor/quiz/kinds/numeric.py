@@ -24,8 +24,8 @@ from tutor.quiz.reply import Reply, read_number
 from tutor.quiz.response import Numerical
 from tutor.quiz.working.dispatch import step_of
 from tutor.quiz.working.screen import Screen
+from tutor.quiz.working.solution import Working, hints_for, work_out
 from tutor.quiz.working.step import Step
-from tutor.quiz.working.steps import Working, hints_for, work_out
 
 
 @dataclass(frozen=True)

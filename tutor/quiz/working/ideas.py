@@ -98,7 +98,7 @@ def idea_of_coefficient(model: Model, column: int) -> str:
         return _ANY_CODING.intercept
     if len(block.parts) > 1 and not any(part.is_in_full for part in block.parts):
         return _idea_of_product(model, block)
-    if _is_lower(model, block):
+    if is_lower_term(model, block):
         return "Beside a product term, a coefficient holds where the other predictor's columns are zero."
     return _ANY_CODING.coefficient
 
@@ -115,11 +115,8 @@ def idea_of_difference(quantity: Quantity) -> str | None:
             block = design.block_of(one.column)
             if one.model is other.model and other.column in block.columns and len(block.parts) == 1:
                 factor = block.variables[0]
-                if (
-                    isinstance(factor, Factor)
-                    and factor in design.codings
-                    and design.codings[factor].base is not None
-                ):
+                coding = design.codings.get(factor) if isinstance(factor, Factor) else None
+                if coding and coding.base is not None:
                     return "Both coefficients start from the same place, which cancels in their difference."
     return None
 
@@ -152,10 +149,10 @@ def _idea_of_product(model: Model, block: Block) -> str:
         return "This term says how much the product of all its predictors but one changes with that one."
     what = "slope" if block.product else "gap"
     idea = f"A product term says how much one predictor's {what} changes with another predictor."
-    return f"{idea} It holds where any third one's columns are zero." if _is_lower(model, block) else idea
+    return f"{idea} It holds where any third one's columns are zero." if is_lower_term(model, block) else idea
 
 
-def _is_lower(model: Model, block: Block) -> bool:
+def is_lower_term(model: Model, block: Block) -> bool:
     return any(set(block.term) < set(other.term) for other in model.design.blocks)
 
 

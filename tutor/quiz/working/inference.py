@@ -12,6 +12,7 @@ from tutor.engine.model import Model
 from tutor.engine.numbers import same
 from tutor.engine.quantity import Quantity
 from tutor.quiz.working.dispatch import step_for, step_of
+from tutor.quiz.working.ideas import is_lower_term
 from tutor.quiz.working.means import rows_at
 from tutor.quiz.working.screen import Screen
 from tutor.quiz.working.squares import total_squares
@@ -67,9 +68,8 @@ def _f_p(reading: readings.FPValue, screen: Screen) -> Step:
 def _is_one_printed_column(model: Model, term: str) -> bool:
     """Whether a term's F tests just what the t in its row does."""
     block = model.design.find_block(term)
-    is_in_a_product = any(set(block.term) < set(other.term) for other in model.design.blocks)
     is_plain = model.formula.intercept and model.rank == len(model.names)
-    return is_plain and len(block.columns) == 1 and not is_in_a_product
+    return is_plain and len(block.columns) == 1 and not is_lower_term(model, block)
 
 
 def _estimate(reading: readings.OfEstimate) -> Quantity:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tutor.engine.design import INTERCEPT
 from tutor.engine.model import Model
 from tutor.engine.numbers import listed, show, show_fraction, total
 from tutor.engine.quantity import Quantity
@@ -66,9 +67,10 @@ def _change(model: Model, move: Vector) -> str:
     for column in used:
         verb = "add {} to" if move[column] > 0 else "take {} from"
         names.setdefault(verb.format(show_fraction(abs(float(move[column])))), []).append(model.names[column])
-    return ", and ".join(
-        f"{change} the coefficient{'s' * (len(some) > 1)} on {listed(some)}".replace(
-            "coefficient on Intercept", "intercept"
-        )
-        for change, some in names.items()
-    )
+    return ", and ".join(f"{change} {_coefficients(some)}" for change, some in names.items())
+
+
+def _coefficients(names: list[str]) -> str:
+    if names == [INTERCEPT]:
+        return "the intercept"
+    return f"the coefficient{'s' if len(names) > 1 else ''} on {listed(names)}"

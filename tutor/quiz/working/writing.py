@@ -69,8 +69,9 @@ def capitalised(name: str) -> str:
     return name if re.match(r"[tp]\b", name) else name[:1].upper() + name[1:]
 
 
-def prose(text: str) -> list[str]:
-    return textwrap.wrap(text, WIDTH, break_long_words=False, break_on_hyphens=False)
+def prose(text: str, indent: str = "") -> list[str]:
+    lines = textwrap.wrap(text, WIDTH - len(indent), break_long_words=False, break_on_hyphens=False)
+    return [indent + line for line in lines]
 
 
 def lines_of(last: Step, decimals: int) -> Iterator[str]:
@@ -134,10 +135,8 @@ def _too_short(step: Step, places: dict[Step, int]) -> list[Step]:
     if not step.formula:
         return []
     printed, stated = result(), float(written(step, places[step]))
-    if (
-        abs(printed - stated)
-        < (0.5001 if _is_tie(step.value, places[step]) else 0.4999) * 10.0 ** -places[step]
-    ):
+    half = 0.5001 if _is_tie(step.value, places[step]) else 0.4999
+    if abs(printed - stated) < half * 10.0 ** -places[step]:
         return []
     harm = {
         part: abs(result(part) - printed)
@@ -165,12 +164,4 @@ def _equation(label: str, sides: Sequence[str]) -> list[str]:
 
 def _broken(text: str, indent: str) -> list[str]:
     tied = re.sub(r"\([^()]{0,40}\)| (?![-+=/] )", lambda found: found[0].replace(" ", _TIE), text)
-    lines = textwrap.wrap(
-        tied,
-        WIDTH,
-        initial_indent=indent,
-        subsequent_indent=indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-    return [line.replace(_TIE, " ") for line in lines]
+    return [line.replace(_TIE, " ") for line in prose(tied, indent)]
