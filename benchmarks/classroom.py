@@ -36,7 +36,7 @@ MID_LESSON_ACTIONS = 16
 THINKING_SECONDS = (2, 4)
 PATIENCE_SECONDS = 120
 MEMORY_SAMPLES = 5
-LESSONS = len(open_course().entries)
+FIRST_LESSONS = len(open_course().entries) - 4  # from these, no one reaches the final quiz in five minutes
 
 _KEY_LINE = re.compile(r"f2 hint|enter (?:next|more|finish|start|continue|open)")
 
@@ -68,7 +68,7 @@ class Student(asyncssh.SSHClientSession[bytes]):
             await self._hear()
 
     async def open_lesson(self, pause: float) -> None:
-        await self._press(DOWN * (self.number % LESSONS) + ENTER, pause)
+        await self._press(DOWN * (self.number % FIRST_LESSONS) + ENTER, pause)
 
     async def act(self, pause: float) -> None:
         if not self._is_asked:
@@ -247,6 +247,8 @@ async def main(soak_seconds: float) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Measure the class server beside OpenSSH.")
-    parser.add_argument("--soak", type=float, default=SOAK_SECONDS, metavar="SECONDS", help="0 leaves it out")
+    parser.add_argument(
+        "--soak", type=float, default=SOAK_SECONDS, metavar="SECONDS", help="shorten it; 0 leaves it out"
+    )
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    asyncio.run(main(min(parser.parse_args().soak, SOAK_SECONDS * 4)))
+    asyncio.run(main(min(parser.parse_args().soak, SOAK_SECONDS)))
