@@ -140,16 +140,8 @@ def _nested(model: Model, other: Model, test: FTest, robust: Covariance | None) 
     title = (
         f"Wald F between two models, with {_errors(robust)}" if robust else "Classical F between two models"
     )
-    return Stack((_f_tests("", [("what the larger adds", test)], title), *models))
-
-
-def _f_tests(heading: str, tests: Sequence[tuple[str, FTest]], title: str) -> Figure:
-    def row(name: str, test: FTest) -> tuple[Cell, ...]:
-        result = ("", "") if test.f is None or test.p is None else (show(test.f), show_p(test.p))
-        return Note.of(name), str(test.columns), show(test.squares), *result
-
-    columns = (Column(heading, "names"), *map(Column, ("df", "sum of squares", "F", "p")))
-    grid = Grid(columns, tuple(row(*pair) for pair in tests), title)
-    if any(test.columns and test.f is None for _, test in tests):
-        return Stack((grid, NO_F))
-    return grid
+    columns = (Column("", "names"), *map(Column, ("df", "sum of squares", "F", "p")))
+    f, p = ("", "") if test.f is None or test.p is None else (show(test.f), show_p(test.p))
+    row = (Note.of("what the larger adds"), str(test.columns), show(test.squares), f, p)
+    no_f = [NO_F] if test.columns and not f else []
+    return Stack((Grid(columns, (row,), title), *no_f, *models))

@@ -5,6 +5,8 @@ import pytest
 from tests.figures import CONTROL, LEGS, SALARIES, SHIFTS, THUMBS, real, text_of
 from tutor.course.functions import tables
 from tutor.course.functions.models import fit, recode, reverse
+from tutor.course.tables.estimates import anova
+from tutor.engine.inference import covariance
 from tutor.engine.table import Table
 from tutor.errors import TutorError
 
@@ -135,3 +137,16 @@ def test_a_reversed_dummy_is_told_from_its_original():
 def test_anova_splits_the_sum_of_squares():
     rows = [row for row in rows_of(tables.anova(THUMB))[1:] if "─" not in row]
     assert rows == ["sex 1 54 54 7.71 0.050", "residuals 4 28 7", "total 5 82"]
+
+
+def test_a_robust_anova_has_welchs_t_squared_for_f_and_no_mean_squares():
+    # Variances 2 and 12 in groups of 2 and 3: the gap of 6 has a variance of 1 + 4 under HC2.
+    model = fit("y ~ g", Table.of({"g": list("aabbb"), "y": [1, 3, 6, 6, 12]}))
+    table = anova(covariance(model, "HC2"))
+    assert [column.heading for column in table.columns] == ["term", "df", "sum of squares", "F", "p"]
+    assert [row[3].value for row in table.rows] == pytest.approx([36 / 5])
+
+
+def test_anova_says_why_a_term_that_its_clusters_absorb_has_no_f():
+    model = fit("y ~ g", Table.of({"g": list("aabbb"), "y": [1, 3, 6, 6, 12]}))
+    assert "clusters are too few" in text_of(anova(covariance(model, "cluster:g")))
