@@ -60,10 +60,9 @@ def comparison_of(model: Model, column: int) -> Comparison | None:
     block, unit = model.design.block_of(column), model.unit(column)
     dimensions = dimensions_of(model)
     home = _homes(dimensions)
-    choice = np.unravel_index(column - block.columns.start, [len(p.names) for p in block.parts], order="F")
     weights = {
-        home[part.variable]: _isolating(model, unit, home[part.variable], part, int(index))
-        for part, index in zip(block.parts, choice, strict=True)
+        home[part.variable]: _isolating(model, unit, home[part.variable], part, index)
+        for part, index in zip(block.parts, block.choice(column), strict=True)
     }
     # A difference along a dimension cancels every term that lacks it.
     moved = {one for one, its_weights in weights.items() if not total(its_weights)}

@@ -60,6 +60,11 @@ class Block:
         """For each column, which column of each part it multiplies."""
         return (choice[::-1] for choice in product(*(range(len(p.names)) for p in reversed(self.parts))))
 
+    def choice(self, column: int) -> list[int]:
+        """The one of `choices` that makes this column of the design."""
+        shape = [len(part.names) for part in self.parts]
+        return [int(index) for index in np.unravel_index(column - self.columns.start, shape, order="F")]
+
     def rows(self, points: Points, count: int) -> Matrix:
         # The price allows for multiplying these rows by a square matrix, which is what they are made for.
         spend(10 + count * len(self.columns) * (1 / 20 + self.columns.stop / 2000))

@@ -1,7 +1,5 @@
 """Which levels the columns of a dummy-coded model stand for."""
 
-from itertools import islice
-
 from tutor.engine.formula import Term
 from tutor.engine.model import Model
 from tutor.engine.variables import Factor
@@ -20,10 +18,9 @@ def baseline(model: Model, factor: Factor) -> int:
 def levels_of(model: Model, column: int) -> dict[Factor, int]:
     """For each factor in a column, the level that switches it on."""
     block = model.design.block_of(column)
-    choice = next(islice(block.choices(), column - block.columns.start, None))
     return {
         part.variable: int(part.codes[:, index].argmax())
-        for part, index in zip(block.parts, choice, strict=True)
+        for part, index in zip(block.parts, block.choice(column), strict=True)
         if isinstance(part.variable, Factor)
     }
 
