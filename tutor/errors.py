@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
+
+from tutor.values import frozen
 
 _EXCERPT_WIDTH = 72
 _MOST_COMPARED = 5000
@@ -21,7 +23,7 @@ def printable(text: str) -> str:
     return text.translate(_CONTROLS)
 
 
-@dataclass(frozen=True)
+@frozen
 class Span:
     """The characters `start` to `end` of a piece of text that someone typed."""
 

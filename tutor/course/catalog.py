@@ -2,7 +2,6 @@
 
 import os
 import re
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from tutor.course.outline import pieces, read_source, split_front_matter
 from tutor.course.source import Source
 from tutor.errors import TutorError, suggest
+from tutor.values import frozen
 
 BUILT_IN = "built-in"
 BUILT_IN_FOLDER = (Path(__file__).resolve().parent.parent / "lessons").resolve()
@@ -35,7 +35,7 @@ _NOT_LESSONS = ("readme", "glossary")
 _QUESTION_ID = re.compile(r"^ *id *: *(\S+)$", re.MULTILINE | re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@frozen
 class FrontMatter:
     title: str
     summary: str = ""
@@ -61,7 +61,7 @@ class _Skim(NamedTuple):
     is_drawn: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     """A lesson as the home screen knows it. One that is broken is listed all the same."""
 
@@ -127,7 +127,7 @@ class QuizEntry(Entry):
         return _Skim(_QUIZZES[self.id])
 
 
-@dataclass(frozen=True)
+@frozen
 class Course:
     """`key` keeps one course's progress apart from another's."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from tutor.course.expression import Expression
@@ -10,6 +10,7 @@ from tutor.course.source import Source
 from tutor.engine.syntax import KEYWORDS, NAME
 from tutor.engine.table import Labels, Table
 from tutor.errors import TutorError, suggest
+from tutor.values import frozen
 
 MAX_LABEL = 200  # characters in the name of a column or of a level
 
@@ -26,7 +27,7 @@ class UnknownNameError(TutorError):
     pass
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Definition:
     """`name` holds from `source.line` to the end of the lesson, or until it is defined again."""
 
@@ -38,7 +39,7 @@ class Definition:
         return ()
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Let(Definition):
     expression: Expression
 
@@ -55,14 +56,14 @@ class Let(Definition):
         return (self.expression,)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Known(Definition):
     """A value that is already worked out, as the model of a generated question is."""
 
     value: object
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Broken(Definition):
     """One that could not be read. Every use raises its one error. With no name, it stands for any."""
 
@@ -75,7 +76,7 @@ class Broken(Definition):
         return cls(found[1].strip("`") if found else "", source, error)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Data(Definition):
     folder: Path
 

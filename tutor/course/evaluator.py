@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from tutor.course.definitions import UnknownNameError
 from tutor.course.vocabulary import call, decided, find_function, kind_of
@@ -10,13 +10,14 @@ from tutor.engine.quantity import Quantity
 from tutor.engine.syntax import COMPARISONS, Call, Items, Literal, Name, Node, Operation
 from tutor.engine.work_limit import spend
 from tutor.errors import TutorError, pointing_at
+from tutor.values import frozen
 
 LARGEST = 1e150
 
 CONSTANTS = {"True": True, "False": False, "true": True, "false": False, "TRUE": True, "FALSE": False}
 
 
-@dataclass(frozen=True)
+@frozen
 class Evaluator:
     """`resolve` gives a name's value or raises UnknownNameError. `extra` adds functions, such as `noise`."""
 

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import nullcontext
-from dataclasses import dataclass
 from functools import cached_property
 
 from tutor.course.passage import slot
@@ -10,6 +9,7 @@ from tutor.course.source import Problems, Source
 from tutor.engine.parser import parse, parse_several
 from tutor.engine.syntax import NAME, Call, Literal, Name, Node, Operation, descend, names_in, quote
 from tutor.errors import TutorError
+from tutor.values import frozen
 
 _CODE_OR_VALUE = re.compile(
     r"^ *+(?P<fence>`{3,}+|~{3,}+)[^`\n]*+\n.*?(?:^ *+(?P=fence)|\Z)"  # fenced code
@@ -21,7 +21,7 @@ _CODE_OR_VALUE = re.compile(
 )
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Expression:
     node: Node
     source: Source
@@ -64,7 +64,7 @@ class Expression:
         return names
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Template:
     """Markdown with `slot(i)` where `values[i]` goes."""
 

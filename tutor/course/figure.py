@@ -1,13 +1,14 @@
 """What every figure is: a frozen description, which `render` draws. Tables are made of the parts here."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from typing import Literal, Self, TypeAlias
 
 from tutor.engine.numbers import same, show
 from tutor.engine.quantity import Quantity, Reading
 from tutor.engine.readings import AtPoint, Printed
 from tutor.engine.variables import level_text
+from tutor.values import frozen
 
 NOT_IDENTIFIED = "not identified"
 TIE = "\N{NO-BREAK SPACE}"
@@ -15,7 +16,7 @@ TIE = "\N{NO-BREAK SPACE}"
 Tone: TypeAlias = Literal["plain", "muted", "strong", "accent", "caution"]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Part:
     """A figure or a piece of one. Concealment reaches the parts in its fields, and those in tuples."""
 
@@ -39,7 +40,7 @@ class Figure(Part):
         return type(self).__module__.rpartition(".")[2]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Number(Part):
     """A quantity as it is written. `blank` stands in when it, or one that it `reveals`, is asked for."""
 
@@ -71,7 +72,7 @@ class Number(Part):
         return self.text
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Note(Figure):
     """Words and numbers that wrap at spaces, but not at a `TIE`. A question leaves out one that explains."""
 
@@ -98,7 +99,7 @@ Cell: TypeAlias = str | Number | Note
 Rows: TypeAlias = tuple[tuple[Cell, ...], ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Column:
     """Numbers line up on their points. Prose takes the width that is left, and a question leaves it out."""
 
@@ -107,7 +108,7 @@ class Column:
     brief: tuple[str, ...] = ()  # the lines of a narrower heading, for when the grid is too wide
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Grid(Figure):
     """A table. If it is too wide it continues below, repeating its first `stub` columns.
 
@@ -136,7 +137,7 @@ class Grid(Figure):
         return Part.concealing(replace(self, columns=tuple(self.columns[i] for i in kept), rows=rows), key)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Stack(Figure):
     """Figures one above another, with a blank line between them if `spaced`."""
 
@@ -144,7 +145,7 @@ class Stack(Figure):
     spaced: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Beside(Figure):
     """Figures side by side, as many to a row as fit."""
 

@@ -1,17 +1,17 @@
 """A course's glossary: the file `glossary.md` in its folder."""
 
 import re
-from dataclasses import dataclass
 
 from tutor.course.catalog import Course, Entry
 from tutor.course.outline import Piece, pieces, read_source
 from tutor.course.source import Source
 from tutor.errors import suggest
+from tutor.values import frozen
 
 _FIELDS = re.compile(r"(?:(?:also|lesson) *:.*(?:\n|$))*", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Term:
     """A `## name`, then optionally the lines `also: other names` and `lesson: id`, then Markdown."""
 

@@ -1,10 +1,11 @@
 """A lesson's invitation to the lab: a model, and the moves or games to try on it."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from tutor.course.figure import Note
 from tutor.engine.model import Model
 from tutor.engine.numbers import listed
+from tutor.values import frozen
 
 MOVES = {
     "baseline": "choose another baseline",
@@ -25,7 +26,7 @@ GAMES = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Invitation(Note):
     """With no `offers`, everything is offered."""
 

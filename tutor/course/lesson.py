@@ -5,7 +5,6 @@ import textwrap
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
@@ -17,6 +16,7 @@ from tutor.course.question import Question, read_each_key
 from tutor.course.simulation import Simulation
 from tutor.course.source import Problems, Source
 from tutor.errors import TutorError, suggest
+from tutor.values import frozen
 
 MAX_QUESTIONS = 200
 MAX_SIMULATIONS = 30
@@ -26,13 +26,13 @@ MAX_NAMES = 2000
 _STATEMENT = re.compile(r"^[^\s#].*(?:\n[ )\]].*)*", re.MULTILINE)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Page:
     title: str
     items: tuple[Template | Question, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Lesson:
     entry: Entry
     front: FrontMatter

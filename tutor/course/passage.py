@@ -1,7 +1,8 @@
 """An author's Markdown together with the values that go into it."""
 
 import re
-from dataclasses import dataclass
+
+from tutor.values import frozen
 
 # Private-use characters, which the lesson reader removes from what authors type.
 SLOT = re.compile("\ue000([0-9]+)\ue001")
@@ -11,7 +12,7 @@ def slot(index: int) -> str:
     return f"\ue000{index}\ue001"
 
 
-@dataclass(frozen=True)
+@frozen
 class Passage:
     """Markdown in which `slot(i)` stands for `values[i]`.
 

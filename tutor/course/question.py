@@ -3,18 +3,19 @@
 import re
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from tutor.course.expression import Expression, Template
 from tutor.course.source import Problems, Source
+from tutor.values import frozen
 
 DEFAULT_DECIMALS = 2
 MAX_CHOICES = 26
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Choice:
     text: Template
     when: Expression | None = None
@@ -22,7 +23,7 @@ class Choice:
     mistake: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class AuthoredMistake:
     value: Expression
     say: Template
@@ -33,7 +34,7 @@ class AuthoredMistake:
         return self.name or f"the mistake on line {self.value.source.line}"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Question:
     """Each field but `keys` and `source` is a key of the block, read by its entry in `KEYS`."""
 

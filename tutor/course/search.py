@@ -8,7 +8,6 @@ import string
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -18,6 +17,7 @@ from tutor.course.glossary import Term, read_glossary
 from tutor.course.outline import pieces, read_source, split_front_matter
 from tutor.course.source import Source
 from tutor.errors import TutorError
+from tutor.values import frozen
 
 MAX_QUERY = 100
 
@@ -36,7 +36,7 @@ class Place(NamedTuple):
     line: int = 0
 
 
-@dataclass(frozen=True)
+@frozen
 class Hit:
     """A page, with the paragraph that matched; or a term, with its definition. `text` is Markdown."""
 
@@ -56,7 +56,7 @@ def folded(text: str) -> str:
     return " " + " ".join(bare.split())
 
 
-@dataclass(frozen=True)
+@frozen
 class _Page:
     place: Place
     title: str

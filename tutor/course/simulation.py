@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import product
 from random import Random
 from typing import TypeAlias
@@ -19,6 +18,7 @@ from tutor.engine.numbers import decimals_for, rounded
 from tutor.engine.quantity import Quantity
 from tutor.engine.table import Column, Labels, Numbers, Table
 from tutor.engine.work_limit import spend
+from tutor.values import frozen
 
 MAX_ROWS = 5000
 MAX_WORK = 1_000_000  # rows times the length of the block
@@ -39,7 +39,7 @@ _RANGE = re.compile(rf"({_NUMBER}) *(?:\.\.\.?|…) *({_NUMBER})")
 _MEANT_AS_RANGE = re.compile(rf"({_NUMBER}) *(?:[-–:]|to) *({_NUMBER})")
 
 
-@dataclass(frozen=True)
+@frozen
 class Range:
     """The numbers from `low` to `high`, counted in units of the last decimal that the author typed."""
 
@@ -73,7 +73,7 @@ class Range:
 Recipe: TypeAlias = Range | Expression
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Simulation(Definition):
     """`constants` are drawn once for a table, `numbers` and `outcome` once for each row."""
 

@@ -1,6 +1,5 @@
 """Readings of what controls do to a gap: its raw size, the part they carry, and how strata are weighed."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +12,7 @@ from tutor.engine.readings import AtPoint, Coefficient, OfCoefficient
 from tutor.engine.table import Vector
 from tutor.engine.variables import Factor
 from tutor.errors import TutorError
+from tutor.values import frozen
 
 
 class FwlSlope(Coefficient):
@@ -49,7 +49,7 @@ class RawGap(OfSplit):
         return f"the raw gap for {self.label}"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Carried(OfSplit):
     """The part of a raw gap that travels with the controls, or with one term or column of them."""
 
@@ -76,7 +76,7 @@ class Carried(OfSplit):
         return f"the part of the raw gap for {self.label} that travels with {self.control or 'the controls'}"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Strata:
     """The gap between two groups in each stratum (0 if it lacks either), and the rows on each side."""
 
@@ -118,7 +118,7 @@ def stratify(model: Model, compared: Groups, plus: int, minus: int) -> Strata:
     return Strata(groups, (means[0] - means[1]) * (sizes[0] * sizes[1] > 0), *sizes)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class StratumWeight(AtPoint):
     """The share that one stratum's gap has in the coefficient of a two-level factor."""
 

@@ -1,15 +1,14 @@
 """The normal equations, for show. No fit is computed from them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from tutor.engine.model import Model
 from tutor.engine.solver import factorise, without_noise
 from tutor.engine.table import Matrix, Vector, zeroed
+from tutor.values import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class NormalEquations:
     """X'X b = X'y. A singular X'X has no inverse."""
 

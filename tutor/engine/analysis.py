@@ -1,7 +1,6 @@
 """A fit together with the tests that were asked of it: what a report is made from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from tutor.engine.changes import constrain, on_same_rows
@@ -25,9 +24,10 @@ from tutor.engine.parser import parse
 from tutor.engine.syntax import Items
 from tutor.engine.table import Table, Vector
 from tutor.errors import TutorError
+from tutor.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     """What to fit and test, as it was typed."""
 
@@ -50,7 +50,7 @@ class Request:
         return None if "." in names else names + cluster
 
 
-@dataclass(frozen=True)
+@frozen
 class Estimate:
     """A coefficient, or a combination of them. It has no `test` without residual degrees of freedom."""
 
@@ -60,7 +60,7 @@ class Estimate:
     test: TTest | None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Analysis:
     """`spread` is None if there are no residual degrees of freedom."""
 

@@ -1,15 +1,15 @@
 """The rows, reduced once to a few for each cell. No later fit costs anything that grows with the rows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from tutor.engine.table import Indices, Matrix, Vector
 from tutor.engine.work_limit import spend
+from tutor.values import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Cells:
     """What least squares needs to know of some numeric columns, in each combination of levels that has rows.
 

@@ -1,7 +1,6 @@
 """Codings: each turns a factor's levels into columns of numbers. Row i of a code matrix is level i."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from tutor.engine.syntax import Call, Items, Literal, Name, Node, Operation
 from tutor.engine.table import Matrix, Vector, zeroed
 from tutor.engine.transforms import constant, constants
 from tutor.errors import TutorError, pointing_at, suggest
+from tutor.values import frozen
 
 MAX_POLY_LEVELS = 20  # beyond this, R's own polynomial codes start to lose their digits
 CODE_SIZES = (1e-9, 1e9)
@@ -139,7 +139,7 @@ SCHEMES = {
 TREATMENT = Name("Treatment")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Coding:
     """A coding applied to one factor. `base` is the baseline or omitted level, in schemes that have one."""
 

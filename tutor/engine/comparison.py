@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache, reduce
 from typing import TypeAlias
 
@@ -16,6 +15,7 @@ from tutor.engine.numbers import total
 from tutor.engine.solver import without_noise
 from tutor.engine.table import Matrix, Vector, zeroed
 from tutor.engine.variables import Factor, Measure, Variable
+from tutor.values import frozen
 
 # Something that can change while the rest stay put: a number, or one of a model's `groupings`.
 Dimension: TypeAlias = Groups | Measure
@@ -23,7 +23,7 @@ Dimension: TypeAlias = Groups | Measure
 _AT_ZERO, _SLOPE = np.array([1.0, 0.0]), np.array([-1.0, 1.0])
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class CellWeights:
     """An estimate as `weights` on the means of `model.groups`, plus what any constraints add."""
 
@@ -31,7 +31,7 @@ class CellWeights:
     constant: float
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Comparison:
     """A coefficient as a weighted sum of predictions, plus what any constraints add.
 

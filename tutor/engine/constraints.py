@@ -1,7 +1,6 @@
 """Linear constraints on coefficients, such as `Intercept = 3` or `0.6*male + 0.4*female = 0`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
@@ -16,13 +15,14 @@ from tutor.engine.syntax import Call, Literal, Name, Node, Operation
 from tutor.engine.table import Vector
 from tutor.engine.transforms import constant
 from tutor.errors import Span, TutorError, pointing_at
+from tutor.values import frozen
 
 MAX_CONSTRAINTS = 100
 
 Lookup: TypeAlias = Callable[[Node], float | None]  # the value of a name or call that is no coefficient
 
 
-@dataclass(frozen=True)
+@frozen
 class Constraint:
     """The weighted coefficients sum to `value`."""
 

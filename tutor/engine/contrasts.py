@@ -1,18 +1,17 @@
 """Recognising the shape of a set of weights: one level, an average, or one side minus another."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from tutor.engine.codings import MAX_POLY_LEVELS, poly_codes, trend_name
 from tutor.engine.frame import Groups
 from tutor.engine.numbers import listed, show_sum, total
 from tutor.engine.table import Vector
+from tutor.values import frozen
 
 MOST_NAMED = 6
 
 
-@dataclass(frozen=True)
+@frozen
 class Side:
     """An average of some levels, in which each counts equally or by its size."""
 
@@ -45,7 +44,7 @@ class Side:
         return f"{average} over {self.groups.name}" if self.is_everyone else f"{average} of {self.members}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Contrast:
     """`scale` times (`plus` minus `minus`)."""
 

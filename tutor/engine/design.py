@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
@@ -18,6 +17,7 @@ from tutor.engine.table import Indices, Matrix, Vector
 from tutor.engine.variables import Factor, Measure, Variable
 from tutor.engine.work_limit import spend
 from tutor.errors import TutorError, suggest
+from tutor.values import frozen
 
 MAX_COLUMNS = 2000
 INTERCEPT = "Intercept"
@@ -36,7 +36,7 @@ class Part(NamedTuple):
     is_in_full: bool = False  # a column for every level, whatever the factor's coding
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Block:
     """The columns of one term: every product of its parts' columns, the first part varying fastest."""
 
@@ -86,7 +86,7 @@ class Block:
         return np.asarray(table[tuple(levels[v] if isinstance(v, Factor) else 1 for v in self.variables)])
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Design:
     blocks: tuple[Block, ...]
     codings: Mapping[Factor, Coding]

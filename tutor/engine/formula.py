@@ -1,7 +1,7 @@
 """Model formulas: R's operators, expanded to a list of terms."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import reduce
 from typing import TypeAlias
 
@@ -22,13 +22,14 @@ from tutor.engine.syntax import (
 from tutor.engine.table import Labels, Table
 from tutor.engine.work_limit import spend
 from tutor.errors import Span, TutorError, pointing_at
+from tutor.values import frozen
 
 MAX_TERMS = 500
 
 _FACTOR_MARKS = ("C", "factor")
 
 
-@dataclass(frozen=True)
+@frozen
 class Predictor:
     """One variable of a formula. Two that differ only in coding are equal, since they read the same data."""
 
@@ -59,7 +60,7 @@ class Predictor:
 Term: TypeAlias = tuple[Predictor, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Formula:
     """`terms` are in R's order. `right` is that side as it was written, so that edits keep its shape."""
 

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import TypeAlias
 
@@ -17,6 +17,7 @@ from tutor.engine.transforms import numbers_of
 from tutor.engine.variables import Factor, Measure, Variable, make_variable
 from tutor.engine.work_limit import spend
 from tutor.errors import TutorError, pointing_at
+from tutor.values import frozen
 
 MAGNITUDES = (1e-50, 1e50)  # the ratio of two such sums of squares must still be in the range of a float
 
@@ -25,7 +26,7 @@ _MOST_SHORTENED = 64  # groups; shortening one name looks at them all
 Product: TypeAlias = frozenset[Measure]  # the numeric part of a term
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Groups:
     """The combinations of some factors' levels that have rows, with their sizes and mean outcomes."""
 
@@ -88,7 +89,7 @@ class Groups:
         return are_dummies and bool(self.levels.sum(axis=1).max() == 1)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Frame:
     """`table` is `original` less the rows with a missing value; `missing` counts those by column.
 

@@ -1,7 +1,6 @@
 """Frisch-Waugh-Lovell: any coefficient, rebuilt as the slope of one residual on another."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,9 +10,10 @@ from tutor.engine.numbers import total
 from tutor.engine.solver import factorise
 from tutor.engine.table import Vector, zeroed
 from tutor.errors import TutorError
+from tutor.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Route:
     """The part of a raw gap that travels with one control column: its coefficient times its own gap."""
 
@@ -26,7 +26,7 @@ class Route:
         return self.coefficient * self.gap
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Partialled:
     """One column and the outcome, each regressed on all the other columns.
 
@@ -79,7 +79,7 @@ class Partialled:
         return math.sqrt(self.model.sse / df / self.x_squares) if df else None
 
 
-@dataclass(frozen=True)
+@frozen
 class GapSplit:
     """raw = adjusted + what each route carries. The raw gap is from the coefficient's own term alone."""
 

@@ -1,7 +1,6 @@
 """Standard errors, t and F tests, intervals, and sums of squares."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -15,12 +14,13 @@ from tutor.engine.sandwich import LEVERAGE_POWERS, clustered_middle, in_basis_of
 from tutor.engine.solver import TOLERANCE, factorise
 from tutor.engine.table import Indices, Labels, Matrix, Vector
 from tutor.errors import TutorError
+from tutor.values import frozen
 
 CLASSICAL = "classical"
 CLUSTER = "cluster:"
 
 
-@dataclass(frozen=True)
+@frozen
 class TTest:
     """An estimate beside its standard error. With a standard error of zero there is no t or p."""
 
@@ -41,7 +41,7 @@ class TTest:
         return self.estimate - reach, self.estimate + reach
 
 
-@dataclass(frozen=True)
+@frozen
 class FTest:
     """`squares` is what `columns` more columns take off the sum of squared residuals."""
 
@@ -55,7 +55,7 @@ class FTest:
         return None if self.f is None else f_tail(self.f, self.columns, self.df)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Covariance:
     """The estimates' covariance, as `root @ middle @ root.T`."""
 

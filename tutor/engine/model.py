@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -19,9 +18,10 @@ from tutor.engine.transforms import evaluate
 from tutor.engine.variables import Factor, Measure, Variable
 from tutor.engine.work_limit import spend
 from tutor.errors import TutorError, suggest
+from tutor.values import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Model:
     """`origin` is the model that this one was made from by a new baseline, coding or constraint."""
 

@@ -1,7 +1,6 @@
 """What R and statsmodels print, where their conventions are not ours."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,9 +8,10 @@ from tutor.engine.inference import FTest, require_residual_df
 from tutor.engine.model import Model
 from tutor.engine.numbers import total
 from tutor.engine.table import Vector
+from tutor.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Overall:
     """The lines under R's table of coefficients."""
 

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 from tutor.engine.model import Model
@@ -10,6 +10,7 @@ from tutor.engine.numbers import same
 from tutor.engine.quantity import Quantity, Reading
 from tutor.engine.syntax import Call, Name
 from tutor.errors import TutorError
+from tutor.values import frozen
 
 _LARGEST_LOG = 700  # past this, exp leaves the range of a float
 
@@ -38,7 +39,7 @@ def percent_from_log(gap: float) -> float:
     return 100 * math.expm1(gap)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Restated(Reading):
     gap: Quantity
 
@@ -75,7 +76,7 @@ class Points(Restated):
         return f"{self.gap.name}, in percentage points"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class RelativePercent(Restated):
     base: Quantity
 

@@ -1,7 +1,7 @@
 """Numbers that remember how they were made, and so can bring their own hints, solutions and mistakes."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -10,9 +10,10 @@ from tutor.engine.model import Model
 from tutor.engine.numbers import same, show_sum, total
 from tutor.engine.solver import without_noise
 from tutor.engine.table import Vector
+from tutor.values import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Reading(ABC):
     """One number read off a model. Each kind is a subclass, in `readings`."""
 
@@ -41,7 +42,7 @@ class Reading(ABC):
         return Quantity(self.value, ((1.0, self),))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Quantity:
     """A weighted sum of readings, plus a constant. With no readings it is a bare number."""
 

@@ -1,7 +1,7 @@
 """What a quantity is, however it was spelt: a level, a gap, a slope or a gap between gaps, and where."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, reduce
 from math import prod
 from typing import TypeAlias
@@ -28,6 +28,7 @@ from tutor.engine.readings import Mean, Prediction
 from tutor.engine.syntax import Call, Name, unparse
 from tutor.engine.table import Matrix, Vector, zeroed
 from tutor.engine.variables import Measure
+from tutor.values import frozen
 
 MOST_PARTS = 64  # coefficients in one sum, or cells to fit observed means to
 
@@ -35,7 +36,7 @@ Weights: TypeAlias = Mapping[Dimension, Vector]
 _Parts: TypeAlias = Sequence[tuple[float, Weights]]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Shape:
     """A sum of predictions, each weighed by a product of weights, as in a `Comparison`.
 

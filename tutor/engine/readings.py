@@ -1,7 +1,6 @@
 """The kinds of number that can be read off a model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -17,9 +16,10 @@ from tutor.engine.syntax import Name, unparse
 from tutor.engine.table import Value, Vector
 from tutor.engine.variables import Factor, level_text
 from tutor.errors import TutorError
+from tutor.values import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class OfCoefficient(Reading):
     coefficient: str
 
@@ -54,7 +54,7 @@ class Coefficient(Printed):
         return self.model.unit(self.column)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class AtPoint(Reading):
     at: Mapping[str, Value]
 
@@ -152,7 +152,7 @@ class Count(OfRows):
         return f"the number of rows for {self.place}" if self.at else "the number of rows used"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Residual(Reading):
     row: int  # from 1, as the data's table shows it
 
@@ -187,7 +187,7 @@ class RSquared(Reading):
         return self.model.r2
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Code(OfCoefficient):
     """One entry of the design: a column's value at some levels."""
 
@@ -205,7 +205,7 @@ class Code(OfCoefficient):
         return f"the code for {place} in the column {self.label}"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Partial(OfCoefficient):
     """A row's residual once the other columns are taken out of the outcome, or of the column itself."""
 
@@ -227,7 +227,7 @@ class Partial(OfCoefficient):
         return f"what the controls leave of {what} in row {self.row}"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class OfEstimate(Reading):
     """Of any weighted sum of one model's coefficients, under some kind of standard error."""
 
@@ -276,7 +276,7 @@ class PValue(OfEstimate):
         return f"the p-value of {self.estimate.name}"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Bound(OfEstimate):
     is_upper: bool = False
 
@@ -289,7 +289,7 @@ class Bound(OfEstimate):
         return f"the {'upper' if self.is_upper else 'lower'} end of the 95% interval for {self.estimate.name}"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class OfTerm(Reading):
     """Of a whole term, or of all that the model adds to a smaller one."""
 
@@ -326,7 +326,7 @@ class FPValue(OfTerm):
         return f"the p-value of F for {self.subject}"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class ColumnCount(Reading):
     term: str | None = None
 

@@ -1,7 +1,6 @@
 """The gaps that chance alone could make: two groups' labels, dealt to the rows at random or in every way."""
 
 import math
-from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -13,12 +12,13 @@ from tutor.engine.table import Mask, Vector
 from tutor.engine.variables import Factor
 from tutor.engine.work_limit import spend
 from tutor.errors import TutorError
+from tutor.values import frozen
 
 MAX_DEALS = 20_000
 MAX_ROWS = 200
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Pool:
     """The outcomes of two groups, and which of them are the second's."""
 

@@ -1,7 +1,6 @@
 """Least squares by QR: the one solver behind every fit."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from tutor.engine.design import Design
 from tutor.engine.frame import Frame
 from tutor.engine.table import Indices, Mask, Matrix, Vector, zeroed
 from tutor.engine.work_limit import spend
+from tutor.values import frozen
 
 TOLERANCE = 1e-7  # R's: a column goes when less than this share of its norm is left after the earlier ones
 
@@ -17,7 +17,7 @@ _ROUNDING = 1e-13
 _ROWS_AT_ONCE = 4096
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Problem:
     """A regression turned so that it has no more rows than columns. Lengths and angles are as in the data.
 
@@ -34,7 +34,7 @@ class Problem:
         return self.y + self.y_shift * self.constant
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Basis:
     """An orthonormal basis for the columns of x: `x @ root == q`, so `root @ root.T` inverts x'x."""
 
@@ -55,7 +55,7 @@ class Basis:
         return bool(np.linalg.norm(self.residual(y)) <= TOLERANCE * np.linalg.norm(y))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Solution:
     """`estimates` has 0 for an omitted column. Adding any row of `null` to it fits equally well."""
 
@@ -84,7 +84,7 @@ class Solution:
         return self.identifies(combination) and bool(np.all(moves <= limit))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Restriction:
     """The coefficients that meet some constraints: `start + directions @ anything`."""
 

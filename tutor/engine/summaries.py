@@ -1,7 +1,6 @@
 """What figures need of the rows, made small once for each frame. A new baseline or coding reuses it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
@@ -14,6 +13,7 @@ from tutor.engine.fwl import Partialled
 from tutor.engine.numbers import round_step, total
 from tutor.engine.table import Indices, Vector
 from tutor.engine.variables import Factor, Measure
+from tutor.values import frozen
 
 BINS = 600  # several to a column of the widest terminal
 MOST_POINTS = 600
@@ -40,7 +40,7 @@ def _per_frame(
     return remembered
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Tally:
     """Values in order, each standing for `counts` rows."""
 
@@ -51,7 +51,7 @@ class Tally:
         return float(self.counts[(self.values < low) | (self.values > high)].sum())
 
 
-@dataclass(frozen=True)
+@frozen
 class Extent:
     """The range of a column, less any long thin tail."""
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeAlias
 
 from tutor.engine.numbers import spell
 from tutor.errors import Span
+from tutor.values import frozen
 
 NAME = r"(?:[^\W\d]|\.(?!\d))[\w.\u0300-\u036f]*"
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -21,25 +22,25 @@ UNARY = {"not": 5, "+": 10, "-": 10}
 NOWHERE = Span("", 0, 0)
 
 
-@dataclass(frozen=True)
+@frozen
 class Literal:
     value: float | str
     span: Span = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Name:
     name: str
     span: Span = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Items:
     items: tuple["Node", ...]
     span: Span = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Call:
     function: Name
     arguments: tuple["Node", ...] = ()
@@ -47,7 +48,7 @@ class Call:
     span: Span = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Operation:
     """An operator on one operand or two; `a if c else b` is "if" on a, c and b."""
 

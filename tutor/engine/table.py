@@ -1,7 +1,7 @@
 """Data in memory: named columns of numbers or of labels."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tutor.engine.work_limit import spend
 from tutor.errors import TutorError, suggest
+from tutor.values import frozen
 
 Vector: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = NDArray[np.float64]
@@ -26,7 +27,7 @@ def zeroed(values: Vector, below: float | np.floating | Vector) -> Vector:
     return np.where(np.abs(values) < below, 0.0, values)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Numbers:
     """A numeric column. NaN stands for a missing value; nothing is infinite."""
 
@@ -47,7 +48,7 @@ class Numbers:
         return None if np.isnan(value) else value
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Labels:
     """A text column: row i holds `levels[codes[i]]`, and a code of -1 is a missing value.
 
@@ -84,7 +85,7 @@ class Labels:
 Column: TypeAlias = Numbers | Labels
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Table:
     """Columns of equal length. `file` and `lines` (one for each row) let an error name its place."""
 

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
@@ -15,6 +14,7 @@ from tutor.engine.syntax import NUMBER, Call, Literal, Name, Node, Operation, un
 from tutor.engine.table import Indices, Labels, Numbers, Table, Value, Vector
 from tutor.engine.transforms import evaluate
 from tutor.errors import TutorError, pointing_at, suggest
+from tutor.values import frozen
 
 MAX_LEVELS = 1000
 
@@ -24,7 +24,7 @@ OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Factor:
     """A variable that splits the rows into groups. A dummy is a numeric column of 0s and 1s."""
 
@@ -72,7 +72,7 @@ class Factor:
         return False
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Measure:
     name: str
     source: Node

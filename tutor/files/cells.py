@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -12,6 +12,7 @@ from tutor.engine.table import Column, Indices, Labels, Mask, Numbers
 from tutor.errors import TutorError
 from tutor.files.dates import read_date
 from tutor.files.numerals import Habits, Numeral, by_shape, magnitudes, read_numeral
+from tutor.values import frozen
 
 MISSING = ("NA", "N/A", "#N/A", "NaN", ".")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"))
@@ -29,7 +30,7 @@ def tidy(cell: str) -> str:
     return " ".join(cell.split())
 
 
-@dataclass(frozen=True)
+@frozen
 class Conventions:
     """How one file writes its values. `missing` is the user's own list of spellings, if they gave one."""
 
@@ -41,7 +42,7 @@ class Conventions:
         return frozenset(["", *map(tidy, MISSING if self.missing is None else self.missing)])
 
 
-@dataclass(frozen=True)
+@frozen
 class TextColumn:
     """A column as it was written, with the line of each row."""
 

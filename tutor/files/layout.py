@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from tutor.engine.table import Indices
 from tutor.errors import TutorError
 from tutor.files.cells import MISSING, tidy
 from tutor.files.numerals import Habits, habits_of, read_numeral
+from tutor.values import frozen
 
 MAX_COLUMNS = 5_000
 HEAD_ROWS = 60  # the header, the separator and the decimal mark are judged from so many rows
@@ -42,7 +42,7 @@ class Block(NamedTuple):
     cells: list[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Header:
     """The names of the columns, of which any may be empty."""
 
@@ -84,7 +84,7 @@ class Header:
         raise TutorError(message, remedy, line=line)
 
 
-@dataclass(frozen=True)
+@frozen
 class Grid:
     """A table whose cells are still text."""
 

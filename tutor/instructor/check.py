@@ -4,7 +4,6 @@ import json
 import os
 import signal
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import partial
 from multiprocessing import Pool
@@ -23,6 +22,7 @@ from tutor.errors import TutorError, printable
 from tutor.instructor.checks import draw, text
 from tutor.instructor.checks.course import course_faults
 from tutor.quiz.dealer import Dealer
+from tutor.values import frozen
 
 MOST_PROCESSES = 4
 _MOST_REPEATS = 2000  # of problems that are already known
@@ -49,7 +49,7 @@ class Finding(NamedTuple):
         return found | {"excerpt": excerpt, "caret": caret, "seed": self.seed}
 
 
-@dataclass(frozen=True)
+@frozen
 class Report:
     questions: dict[Entry, int]
     problems: list[Finding]

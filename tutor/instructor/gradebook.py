@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tutor.instructor.work import Answer, Work, person, tidy
 from tutor.quiz.records import Verdict
 from tutor.store.syllabus import Outline, Syllabus
+from tutor.values import frozen
 
 FIXED_COLUMNS = ("student", "earned", "possible")
 
@@ -18,7 +19,7 @@ class Score(NamedTuple):
     possible: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Student:
     """`scores` are by lesson, and leave out those that were not set for this student."""
 
@@ -34,7 +35,7 @@ class Student:
         return sum(score.possible for score in self.scores.values())
 
 
-@dataclass(frozen=True)
+@frozen
 class QuestionTally:
     """Counts of students. `mistake` is the one that most of them made."""
 
@@ -45,14 +46,14 @@ class QuestionTally:
     mistake: str | None
 
 
-@dataclass(frozen=True)
+@frozen
 class MistakeTally:
     name: str
     students: int
     times: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Gradebook:
     """`lessons` are by unique label. `sharing` are pairs of names under which the same attempts came."""
 

@@ -1,6 +1,6 @@
 """Now beside was: what a move did to the coefficients, and whether it moved the fit."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeAlias
 
 from tutor.course import entries
@@ -13,11 +13,12 @@ from tutor.engine.model import Model
 from tutor.engine.numbers import same, show
 from tutor.lab.moves.predictors import uncentred
 from tutor.lab.state import LIFTED, UNDONE, Lab
+from tutor.values import frozen
 
 _Key: TypeAlias = frozenset[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Verdict:
     """`is_same` is None before the first move."""
 

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from tutor.engine.syntax import NAME
 from tutor.lab.state import Lab
+from tutor.values import frozen
 
 _LAST_NAME = re.compile(rf"{NAME}(?:\[[^\]]*)?$")
 _LONGEST_NAME = 200
 
 
-@dataclass(frozen=True)
+@frozen
 class Prompt:
     """A request for a command's argument. `options` maps each likely one to a note about it.
 
@@ -36,7 +37,7 @@ class Prompt:
         return typed.removesuffix(stem), matches
 
 
-@dataclass(frozen=True)
+@frozen
 class Command:
     """A typed line is `word`, then the text that `apply` is given.
 

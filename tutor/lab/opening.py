@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -20,6 +20,7 @@ from tutor.files.read import read_table
 from tutor.hosting import is_hosted
 from tutor.lab.games.play import play
 from tutor.lab.state import Lab, Source
+from tutor.values import frozen
 
 _LEVELS_NAMED = 4
 _MOST_LEVELS_SUGGESTED = 20  # a column with more is likely to hold ids or dates
@@ -28,7 +29,7 @@ _DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 Opening: TypeAlias = "Lab | Choice"
 
 
-@dataclass(frozen=True)
+@frozen
 class Choice:
     """A question on the way in. `options` maps each name to a note about it."""
 

@@ -1,7 +1,7 @@
 """All that the lab knows. A command makes a new state, so a slow one can run while the old one is shown."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self, TypeVar
 
 from tutor.course.invitation import GAMES, MOVES
@@ -10,6 +10,7 @@ from tutor.engine.table import Table
 from tutor.engine.variables import Variable
 from tutor.errors import TutorError
 from tutor.lab.games.game import Game
+from tutor.values import frozen
 
 UNDONE, LIFTED = "Undone", "No constraints"
 MOST_UNDOS = 100
@@ -19,7 +20,7 @@ _ROWS_REMEMBERED = 10_000_000  # a model may hold its own copy of the data, so b
 _Variable = TypeVar("_Variable", bound=Variable)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Source:
     """The data as it came. `file` is where generated code can read it, if anywhere."""
 
@@ -28,7 +29,7 @@ class Source:
     file: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Lab:
     """`did` says what turned `was` into `model`.
 

@@ -1,7 +1,7 @@
 """Ways to look at the lab's model."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tutor.course import entries
 from tutor.course.figure import Cell, Column, Figure, Grid, Note, Stack, noted
@@ -13,19 +13,20 @@ from tutor.errors import TutorError
 from tutor.lab.change import now_and_was
 from tutor.lab.command import Command
 from tutor.lab.state import Lab
+from tutor.values import frozen
 
 ROWS_AT_ONCE = 12
 _MOST_COLUMNS = 12
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Listing:
     """Code, whose lines must stay as they are."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class View:
     """`aim` takes what is typed after the word. `step` is for the arrow keys, which then move `stepped`."""
 

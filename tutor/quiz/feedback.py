@@ -1,12 +1,12 @@
 """What the tutor says back."""
 
-from dataclasses import dataclass
 from enum import Enum
 
 from tutor.course.passage import Passage
 from tutor.course.scope import Content
 from tutor.errors import Span, TutorError
 from tutor.quiz.problem import Prompt, verbatim
+from tutor.values import frozen
 
 
 class Tone(Enum):
@@ -17,7 +17,7 @@ class Tone(Enum):
     NOTE = "note"
 
 
-@dataclass(frozen=True)
+@frozen
 class Feedback:
     """`lead` and `message` are short enough to sit under the answer box. `detail` may be of any length."""
 

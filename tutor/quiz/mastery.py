@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import groupby
 from operator import attrgetter
@@ -11,6 +10,7 @@ from fsrs import Card, Rating, Scheduler
 
 from tutor.course.catalog import PLACEMENT, Course
 from tutor.quiz.records import OWN_DATA, Attempt, Recorder, Verdict
+from tutor.values import frozen
 
 MEMORY = 60  # attempts at each concept that count; so a long history is as quick as a short one
 RECURS = 2  # a mistake made on so many questions is a habit
@@ -23,7 +23,7 @@ SHAKY, SKIPPED = "shaky", "skipped"
 _SCHEDULER = Scheduler(learning_steps=(), relearning_steps=(), maximum_interval=365, enable_fuzzing=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Concept:
     """`questions` are those that review may ask, by lesson and id: ones that the learner has met."""
 
@@ -41,7 +41,7 @@ class Concept:
         return list(LEVELS).index(self.level) + 1 if self.level in LEVELS else 0
 
 
-@dataclass(frozen=True)
+@frozen
 class Mastery:
     """`mistakes` are those that recur, each with the number of questions on which it was made."""
 

@@ -1,7 +1,6 @@
 """A lesson as its author sees it: any step, with its keys and problems. Nothing is recorded."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from tutor.course.catalog import Entry
@@ -13,6 +12,7 @@ from tutor.errors import TutorError
 from tutor.quiz.dealer import Dealer
 from tutor.quiz.problem import Problem, Prompt, verbatim
 from tutor.quiz.steps import Step, find_anchor, lesson_steps
+from tutor.values import frozen
 
 Check: TypeAlias = Callable[[Entry, int], Sequence[TutorError]]  # a lesson's problems on one seed
 
@@ -25,7 +25,7 @@ class Recognised(NamedTuple):
     feedback: Passage
 
 
-@dataclass(frozen=True)
+@frozen
 class Answers:
     key: str
     hints: tuple[Passage, ...]
@@ -33,7 +33,7 @@ class Answers:
     solution: tuple[Content, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Proof:
     """As much of a step as can be shown, below the problems that belong to it."""
 

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
@@ -14,12 +13,13 @@ from tutor.course.scope import Content, Scope
 from tutor.engine.quantity import Quantity
 from tutor.errors import TutorError, suggest
 from tutor.quiz.response import Response, Written
+from tutor.values import frozen
 
 if TYPE_CHECKING:
     from tutor.quiz.kinds.numeric import NumericKey
 
 
-@dataclass(frozen=True)
+@frozen
 class Prompt:
     """All that a front end shows of a question. Every kind is answered with a line of text."""
 
@@ -37,7 +37,7 @@ class Prompt:
         return (*self.given, self.form) if self.form else self.given
 
 
-@dataclass(frozen=True)
+@frozen
 class Mark:
     """A kind that is answered in parts sets the last three fields."""
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from random import Random
 from typing import ClassVar, NamedTuple
 
@@ -20,6 +20,7 @@ from tutor.quiz.problem import Problem
 from tutor.quiz.records import Attempt, Bookmark, Draw, Recorder, Verdict
 from tutor.quiz.steps import Finding, Report, Step, notice
 from tutor.quiz.walk import Walk
+from tutor.values import frozen
 
 
 class Asked(NamedTuple):
@@ -182,7 +183,7 @@ class Quiz(Walk, ABC):
             self._kept = self._bookmark
 
 
-@dataclass(frozen=True)
+@frozen
 class _Apart(Entry):
     """Attempts are filed under `final/baselines`, where they earn no lesson's points and use no first try."""
 

@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from typing import NamedTuple, Protocol
+
+from tutor.values import frozen
 
 MAX_REPLY = 1000  # characters in a reply of any kind
 OWN_DATA = "own data"  # stands as the course of questions that are made from a learner's file
@@ -26,7 +28,7 @@ class Verdict(StrEnum):
         return self.is_right or self is Verdict.SHOWN
 
 
-@dataclass(frozen=True)
+@frozen
 class Attempt:
     """`draw` tells one posing of a question from the next. `id` is unique across machines."""
 
@@ -53,7 +55,7 @@ class Draw(NamedTuple):
     table: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Bookmark:
     """Where a learner is in a lesson, and with which numbers. A restart begins a new `run`.
 

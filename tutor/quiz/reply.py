@@ -2,17 +2,17 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 
 from tutor.engine.numbers import show
 from tutor.engine.parser import parse
 from tutor.engine.transforms import constant
 from tutor.errors import TutorError
+from tutor.values import frozen
 
 MAX_NUMBER = 500  # characters in one number, its arithmetic included
 
 
-@dataclass(frozen=True)
+@frozen
 class Reply:
     """A `value` of None says "not identified". Only a plain number has `decimals` and significant `digits`.
 

@@ -4,16 +4,16 @@ Each kind of question gives one of these as its `response`, so a format need not
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 from tutor.course.figure import Figure, Number
+from tutor.values import frozen
 
 if TYPE_CHECKING:
     from tutor.quiz.problem import Mark
 
 
-@dataclass(frozen=True)
+@frozen
 class Numerical:
     """A number that agrees with any of `accepted` is right. There are none if the key is not identified."""
 
@@ -23,7 +23,7 @@ class Numerical:
     may_be_unidentified: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Picked:
     """`marks` has one for each of the prompt's options."""
 
@@ -31,7 +31,7 @@ class Picked:
     is_multiple: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Tabular:
     """A figure in which each key of `blanks` holds the place of a number to be given."""
 
@@ -39,7 +39,7 @@ class Tabular:
     blanks: Mapping[Number, Numerical]
 
 
-@dataclass(frozen=True)
+@frozen
 class Written:
     """Words or a formula, which only a person or the tutor can judge."""
 

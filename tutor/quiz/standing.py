@@ -1,12 +1,13 @@
 """How far a learner has come in a course."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tutor.course.catalog import FINAL, PLACEMENT, Course, Entry, QuizEntry
 from tutor.quiz.records import Recorder
+from tutor.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Standing:
     """`is_known` if the placement quiz suggested a start beyond it."""
 
@@ -32,7 +33,7 @@ class Standing:
         return "known" if self.is_known else "new"
 
 
-@dataclass(frozen=True)
+@frozen
 class Overview:
     """`stops` are the lessons between the two quizzes. `current` is where "continue" leads."""
 

@@ -1,7 +1,6 @@
 """A lesson as the screens that a learner steps through, and what each one shows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum
 
 from tutor.course.catalog import Entry
@@ -12,9 +11,10 @@ from tutor.course.source import Source
 from tutor.quiz.dealer import Dealer
 from tutor.quiz.problem import Prompt
 from tutor.quiz.records import Attempt, Verdict
+from tutor.values import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Step:
     """Text to read, a question, or both. `earlier` is the text that came before it on its page.
 
@@ -63,7 +63,7 @@ _BEST_FIRST = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class View:
     """A step with this draw's numbers in it."""
 
@@ -73,14 +73,14 @@ class View:
     is_open: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Result:
     heading: str
     question: str
     outcome: Outcome
 
 
-@dataclass(frozen=True)
+@frozen
 class Summary:
     """The view after the last step. `mistakes` are the named ones that were made, the commonest first."""
 
@@ -95,7 +95,7 @@ class Summary:
         return sum(result.outcome is Outcome.EARNED for result in self.results)
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     """One question of a quiz. `number` is its lesson's place in the course."""
 
@@ -105,7 +105,7 @@ class Finding:
     is_right: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Report(Summary):
     """The summary of a quiz. `for_misses` heads the lessons in which something was missed."""
 

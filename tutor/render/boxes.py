@@ -1,15 +1,16 @@
 """Rectangles of characters that line up on a baseline, from which a formula is built."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from rich.cells import cell_len
+
+from tutor.values import frozen
 
 # The top, side, middle and bottom of a bracket that is several lines tall.
 _TALL = {"(": "⎛⎜⎜⎝", ")": "⎞⎟⎟⎠", "[": "⎡⎢⎢⎣", "]": "⎤⎥⎥⎦", "{": "⎧⎪⎨⎩", "}": "⎫⎪⎬⎭", "|": "││││"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Box:
     lines: tuple[str, ...]  # all of one width
     baseline: int = 0

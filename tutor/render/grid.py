@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from rich.segment import Segment
@@ -10,6 +10,7 @@ from rich.segment import Segment
 from tutor.course.figure import Cell, Column, Grid, is_changed
 from tutor.render import styles
 from tutor.render.lines import Line, Space, gap, on_the_point, padded, side_by_side, widest, wrapped
+from tutor.values import frozen
 
 _BETWEEN_FOLDS = 5
 _NARROWEST_PROSE = 26
@@ -18,7 +19,7 @@ _TALLEST_FOLD = 9
 _BRACKETS = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class _Strip:
     """One column, with every line as wide as the column."""
 
@@ -27,7 +28,7 @@ class _Strip:
     width: int
 
 
-@dataclass(frozen=True)
+@frozen
 class _Sheet:
     """Some of a grid's columns, with so many spaces between them."""
 

@@ -1,7 +1,6 @@
 """Small arrangements of text that screens share."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.segment import Segment
@@ -11,9 +10,10 @@ from rich.text import Text
 from tutor.errors import TutorError
 from tutor.render import styles
 from tutor.render.ascii import to_ascii
+from tutor.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Hanging:
     """A label, and beside it a body whose later lines stay clear of the label."""
 
@@ -34,7 +34,7 @@ class Hanging:
             yield Segment.line()
 
 
-@dataclass(frozen=True)
+@frozen
 class Spread:
     """One line, with `left` and `right` at its two ends. The left gives way."""
 

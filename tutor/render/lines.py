@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TypeAlias
 
@@ -14,6 +13,7 @@ from tutor.course.figure import TIE, Cell, Note, Number, Tone
 from tutor.errors import printable
 from tutor.render import styles
 from tutor.render.ascii import to_ascii
+from tutor.values import frozen
 
 Line: TypeAlias = list[Segment]
 
@@ -28,7 +28,7 @@ _WHOLE_PART = re.compile(r"[-+<]?[0-9]+(?=$|\.|e)")
 _WORD_OR_SPACE = re.compile(r" +|[^ ]+")
 
 
-@dataclass(frozen=True)
+@frozen
 class Space:
     width: int
     is_ascii: bool = False

@@ -1,7 +1,7 @@
 """A lesson's Markdown, drawn for the terminal."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -15,6 +15,7 @@ from tutor.course.passage import Passage
 from tutor.render import styles
 from tutor.render.markdown import tokens
 from tutor.render.paragraph import Paragraph, shown, wrapped
+from tutor.values import frozen
 
 _CODE_INDENT = 2
 _MATHS_INDENT = 4
@@ -44,7 +45,7 @@ def _led(parsed: list[Token], lead: Text) -> list[Token]:
     return parsed
 
 
-@dataclass(frozen=True)
+@frozen
 class _Block:
     token: Token
     children: list["_Block"] = field(default_factory=list)
@@ -55,7 +56,7 @@ class _Block:
         return self.children[0].token.children or []
 
 
-@dataclass(frozen=True)
+@frozen
 class _Prose:
     passage: Passage
     lead: Text | None
@@ -77,7 +78,7 @@ class _Prose:
             yield from line.render(console, end="\n")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Column:
     """Draws blocks as lines that are at most `width` wide."""
 

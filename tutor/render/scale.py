@@ -2,18 +2,18 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 
 from tutor.engine.numbers import decimals_for, round_step, show
 from tutor.engine.table import Indices, Vector
+from tutor.values import frozen
 
 _COLUMNS_APART = 7
 _HALF = 0.5001  # so that values on the edge of a cell, which differ by rounding error alone, fall on one side
 
 
-@dataclass(frozen=True)
+@frozen
 class Scale:
     """Puts `low` in the cell `first` and `high` in the cell `last`, with a tick at each multiple of `step`.
 

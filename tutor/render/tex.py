@@ -6,7 +6,7 @@ pylatexenc only splits the source. No macro is ever expanded, so a formula canno
 import re
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -16,6 +16,7 @@ from pylatexenc.macrospec import EnvironmentSpec, LatexContextDb, MacroSpec, Mac
 from tutor.course.passage import SLOT, Passage
 from tutor.errors import Span, TutorError, printable, suggest
 from tutor.render.tex_symbols import CHARACTERS, COMMANDS, IGNORED, Role, Symbol
+from tutor.values import frozen
 
 MAX_LENGTH = 4000
 MAX_NESTING = 20
@@ -24,40 +25,40 @@ Node: TypeAlias = "Symbol | Group | Scripted | Fraction | Accented | Braced | Gr
 Row: TypeAlias = tuple[Node, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Group:
     body: Row
     left: str = ""
     right: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Scripted:
     base: Node
     below: Row = ()
     above: Row = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Fraction:
     top: Row
     bottom: Row
 
 
-@dataclass(frozen=True)
+@frozen
 class Accented:
     body: Row
     accent: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Braced:
     """A term with a brace beneath it. Its subscript is the label."""
 
     body: Row
 
 
-@dataclass(frozen=True)
+@frozen
 class Grid:
     rows: tuple[tuple[Row, ...], ...]
     layout: str  # "matrix", "cases" or "aligned"
@@ -99,7 +100,7 @@ def read_tex(source: str, passage: Passage) -> Row:
     return _Reader(printable(source), passage).read()
 
 
-@dataclass(frozen=True)
+@frozen
 class _Token:
     text: str  # characters, a command with its backslash, or nothing for a group or an environment
     start: int

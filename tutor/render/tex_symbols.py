@@ -1,7 +1,8 @@
 """The TeX commands that stand for a single symbol."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
+
+from tutor.values import frozen
 
 
 class Role(Enum):
@@ -20,7 +21,7 @@ class Role(Enum):
     SPACE = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class Symbol:
     text: str
     role: Role = Role.ORDINARY

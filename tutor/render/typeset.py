@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise, zip_longest
 
 from tutor.render.ascii import to_ascii
 from tutor.render.boxes import Box, beside, bracket, stacked
 from tutor.render.tex import Accented, Braced, Fraction, Grid, Group, Node, Row, Scripted
 from tutor.render.tex_symbols import Role, Symbol
+from tutor.values import frozen
 
 _SMALL = {
     "_": dict(zip("0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)),
@@ -22,7 +23,7 @@ _OPERANDS = (*_FACTORS, Role.CLOSE)
 _PREFIXES = (Role.FUNCTION, Role.SUMMATION)
 
 
-@dataclass(frozen=True)
+@frozen
 class Term:
     """A laid-out node, with what its neighbours need to know about it."""
 
@@ -38,7 +39,7 @@ class Term:
         return self.box.lines[self.box.baseline]
 
 
-@dataclass(frozen=True)
+@frozen
 class Typesetter:
     tall: bool = False
     ascii_only: bool = False

@@ -4,18 +4,19 @@ import fcntl
 import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from tutor.errors import TutorError, suggest
 from tutor.server.passwords import hashed, new_password
 from tutor.server.roster import read_roster
 from tutor.store.classroom import Classroom, Student, class_course, folded, is_class
+from tutor.values import frozen
 
 _LOCK = ".lock"
 
 
-@dataclass(frozen=True)
+@frozen
 class Enrolment:
     before: Classroom
     after: Classroom

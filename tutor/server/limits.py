@@ -1,11 +1,11 @@
 """Every limit of a class server. docs/class.md states them."""
 
-from dataclasses import dataclass
+from tutor.values import frozen
 
 MAX_ROSTER_ROWS = 10_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Limits:
     connections: int = 300
     connections_per_student: int = 3

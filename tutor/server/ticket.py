@@ -1,10 +1,11 @@
 """What the server tells a student's process, and what it hears back."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from enum import IntEnum
 
 from tutor.server.limits import Limits
+from tutor.values import frozen
 
 
 class Exit(IntEnum):
@@ -15,7 +16,7 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
-@dataclass(frozen=True)
+@frozen
 class Ticket:
     name: str
     course_folder: str

@@ -5,12 +5,13 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, field, replace
 from pathlib import Path
 
 from tutor.course.catalog import BUILT_IN, BUILT_IN_FOLDER, Course, open_course
 from tutor.errors import TutorError
 from tutor.store.whole import PRIVATE, write_whole
+from tutor.values import frozen
 
 FORMAT_VERSION = 1
 REGISTER = "class.json"
@@ -34,7 +35,7 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
-@dataclass(frozen=True)
+@frozen
 class Student:
     """One who has neither a key nor a password has been removed."""
 
@@ -51,7 +52,7 @@ class Student:
         return bool(self.key or self.password_hash)
 
 
-@dataclass(frozen=True)
+@frozen
 class Classroom:
     """`course_path` is empty for the built-in course, and relative for one inside the class folder."""
 

@@ -1,12 +1,12 @@
 """What there is to earn in a course, in a form that outlasts its files and travels in a hand-in."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from tutor.course.catalog import Course, Entry
+from tutor.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Outline:
     """A lesson's id, and the fingerprint of each question by its id."""
 
@@ -21,7 +21,7 @@ class Outline:
         return cls(entry.id, {question: fingerprints.get(question, "") for question in entry.questions})
 
 
-@dataclass(frozen=True)
+@frozen
 class Syllabus:
     """`identity` is the same on every machine. A course that is known only by its folder has none."""
 

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from tutor.engine.numbers import rounded
 from tutor.engine.quantity import Quantity
 from tutor.errors import TutorError
+from tutor.values import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Exact(Quantity):
     decimals: int = 2
 

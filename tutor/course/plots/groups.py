@@ -1,6 +1,6 @@
 """Groups along one axis, with the coefficients drawn on the data."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tutor.course import entries
 from tutor.course.figure import Figure, Note, Number, Part
@@ -12,13 +12,14 @@ from tutor.engine.model import Model
 from tutor.engine.numbers import same, show_fraction, show_sum
 from tutor.engine.summaries import Extent, Tally, extent_of, group_tallies
 from tutor.engine.table import Vector, zeroed
+from tutor.values import frozen
 
 MOST_GROUPS = 60
 MOST_LISTED = 8
 MOST_DOTS = 30
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Arrow(Part):
     """From `start` to its group's centre. With no start the coefficient is that centre itself.
 
@@ -31,7 +32,7 @@ class Arrow(Part):
     is_implied: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Group(Part):
     label: str
     tally: Tally
@@ -39,7 +40,7 @@ class Group(Part):
     arrow: Arrow | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Reference(Part):
     """The intercept, as a line across every group."""
 
@@ -51,7 +52,7 @@ class Reference(Part):
         return f"{self.label}, the {self.meaning}" if str(self.meaning) else str(self.label)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class GroupPlot(Figure):
     """`centres` says whether the groups' centres are their means or the model's predictions."""
 

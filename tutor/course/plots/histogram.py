@@ -1,7 +1,6 @@
 """A pile of values, with one marked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,11 +11,12 @@ from tutor.engine.model import Model
 from tutor.engine.shuffles import count_as_far, every_gap
 from tutor.engine.summaries import Tally, binned, extent_of, group_tallies, tally
 from tutor.engine.table import Vector
+from tutor.values import frozen
 
 MOST_BINS = 40
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Histogram(Figure):
     """`plural` is what is counted. With `has_tails`, the bars as far from zero as the mark stand out."""
 

@@ -1,7 +1,5 @@
 """Two factors: one along the axis, and a line for each level of the other."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from tutor.course import entries
@@ -10,6 +8,7 @@ from tutor.engine import readings
 from tutor.engine.model import Model
 from tutor.engine.table import Indices, Matrix, Value, Vector
 from tutor.engine.variables import Factor
+from tutor.values import frozen
 
 MOST_LINES = 5
 MOST_STOPS = 12
@@ -17,7 +16,7 @@ MOST_GUESSES = 4
 MOST_VALUES_WRITTEN = 8
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Guess(Part):
     """Where a cell would be without the product term. A question leaves out `worked`, which says so."""
 
@@ -26,7 +25,7 @@ class Guess(Part):
     worked: Note
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Stop(Part):
     """One cell. `mean` is given only if the fit may miss it."""
 
@@ -36,13 +35,13 @@ class Stop(Part):
     is_empty: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Series(Part):
     label: str
     stops: tuple[Stop, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class InteractionPlot(Figure):
     title: str
     factor: str

@@ -1,16 +1,15 @@
 """Each coefficient with its 95% interval."""
 
-from dataclasses import dataclass
-
 from tutor.course import entries
 from tutor.course.figure import Figure, Note, Number, Part
 from tutor.engine.inference import CLASSICAL, covariance
 from tutor.engine.model import Model
+from tutor.values import frozen
 
 MOST_INTERVALS = 60
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Interval(Part):
     """A coefficient that is not identified has no `ends`."""
 
@@ -19,7 +18,7 @@ class Interval(Part):
     ends: tuple[Number, Number] | None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class IntervalPlot(Figure):
     intervals: tuple[Interval, ...]
     notes: tuple[Note, ...]

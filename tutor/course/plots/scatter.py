@@ -1,7 +1,6 @@
 """Points on two axes, with fitted lines: of the data, or of what the controls leave of them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,13 +14,14 @@ from tutor.engine.summaries import extent_of, partial_residuals, rows_along, sam
 from tutor.engine.syntax import names_in
 from tutor.engine.table import Indices, Matrix, Value, Vector
 from tutor.engine.variables import Measure
+from tutor.values import frozen
 
 MOST_LINES = 12
 MOST_BOLD_POINTS = 40  # more than this are drawn faintly, so that the lines show through
 MOST_TOLD_APART = 6  # past this many lines, there is no room for a mark and a number for each
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Trace(Part):
     """A group's points, and its fitted line over their range. `ends` says where the line starts and stops."""
 
@@ -34,7 +34,7 @@ class Trace(Part):
     ends: Note
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class ScatterPlot(Figure):
     """`rest` are the points, as rows of x and y, of groups too many to have lines."""
 

@@ -1,7 +1,7 @@
 """Residuals as sticks from a prediction: a model's, or any that a learner tries."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,11 +10,12 @@ from tutor.course.figure import Figure, Note, Number, Part
 from tutor.engine.model import Model
 from tutor.engine.numbers import total
 from tutor.engine.summaries import rows_by_group, squares_about
+from tutor.values import frozen
 
 MOST_STICKS = 12
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Stick(Part):
     row: int
     group: int
@@ -24,7 +25,7 @@ class Stick(Part):
     square: Number
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class StickPlot(Figure):
     """`names` are the groups'. `selected` is the group whose prediction is being moved."""
 

@@ -6,7 +6,6 @@ import re
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from tutor.course.catalog import Course, Entry
@@ -18,12 +17,13 @@ from tutor.instructor.export.moodle import moodle_files, moodle_losses
 from tutor.instructor.export.versions import Item, Paper
 from tutor.instructor.export.worksheet import html_files, html_losses
 from tutor.instructor.saving import check_ours, explained, save
+from tutor.values import frozen
 
 _MOST_LISTED = 6
 _SEAL = b"<!-- sha256 "
 
 
-@dataclass(frozen=True)
+@frozen
 class Format:
     """`files` gives each one's name and text. `lacks` holds of every question, and `losses` of some."""
 

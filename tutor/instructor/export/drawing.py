@@ -11,6 +11,7 @@ from tutor.engine.numbers import round_step
 from tutor.instructor.export.markup import Markup, tag
 from tutor.render.lines import Space
 from tutor.render.scale import ends_of, ticks_between
+from tutor.values import frozen
 
 WIDTH = 640
 LINE = 16  # the height of a line of text
@@ -30,7 +31,7 @@ _LONGEST_NAME = 28
 _HYPHEN = re.compile(r"(?<![^\s(=])-(?=[0-9\sb])")
 
 
-@dataclass(frozen=True)
+@frozen
 class Axis:
     """Puts `low` at `first` and `high` at `last`."""
 

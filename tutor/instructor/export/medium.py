@@ -1,16 +1,17 @@
 """What differs between the places where our HTML is shown."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from tutor.course.figure import Number
 from tutor.course.passage import Passage
 from tutor.instructor.export.markup import Markup, joined
 from tutor.instructor.export.mathml import mathml
 from tutor.render.tex import read_tex
+from tutor.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Medium:
     """A page of our own, in a browser. `fields` take the place of some numbers of a figure."""
 

@@ -3,7 +3,6 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from tutor.course.expression import Template
 from tutor.course.lesson import Lesson
@@ -15,9 +14,10 @@ from tutor.quiz.dealer import Dealer
 from tutor.quiz.problem import Prompt, verbatim
 from tutor.quiz.response import Numerical, Response, Tabular
 from tutor.quiz.working.writing import WIDTH
+from tutor.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Item:
     """A question on one draw. It is unfair if a mistake that its author named gives the key."""
 
@@ -32,7 +32,7 @@ class Item:
     is_fair: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Text:
     """Some of the lesson's own text. `heading` is that of the page which it opens."""
 
@@ -40,7 +40,7 @@ class Text:
     content: tuple[Content, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Version:
     number: int
     parts: tuple[Item | Text, ...]
@@ -50,7 +50,7 @@ class Version:
         return [part for part in self.parts if isinstance(part, Item)]
 
 
-@dataclass(frozen=True)
+@frozen
 class Paper:
     lesson: Lesson
     seed: int

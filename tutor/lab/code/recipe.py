@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
@@ -19,11 +19,12 @@ from tutor.engine.transforms import bin_names, constants
 from tutor.engine.variables import Factor, Variable
 from tutor.lab.code.source import find_source
 from tutor.lab.code.writing import Identifiers, is_condition
+from tutor.values import frozen
 
 _NOT_A_WORD = re.compile(r"t|f|true|false|na|nan|inf|infinity|[^a-z].*", re.IGNORECASE | re.DOTALL)
 
 
-@dataclass(frozen=True)
+@frozen
 class Coded:
     """A factor as the code sets it up. Its baseline comes first, or its omitted level last, where they may.
 

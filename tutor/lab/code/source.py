@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice, product
 from pathlib import Path
@@ -12,6 +12,7 @@ from pathlib import Path
 from tutor.engine.table import Column, Labels, Numbers, Table
 from tutor.errors import TutorError
 from tutor.files.cells import MISSING
+from tutor.values import frozen
 
 MOST_INLINE = 5000  # rows
 MOST_CHECKED = 20_000  # rows of a file that are held against the table
@@ -21,7 +22,7 @@ _ENCODINGS = ("utf-8", "utf-16", "cp1252")
 _NUMBER = re.compile(r" *[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)? *")
 
 
-@dataclass(frozen=True)
+@frozen
 class Source:
     """`gaps` are the spellings of a missing value. `flipped` columns have had their 0s and 1s swapped."""
 

@@ -3,7 +3,6 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import ClassVar, Self
 
 from tutor.course.figure import Figure, Note
@@ -12,11 +11,12 @@ from tutor.engine.model import Model
 from tutor.engine.numbers import same
 from tutor.engine.variables import Factor
 from tutor.errors import TutorError
+from tutor.values import frozen
 
 MOST_GROUPS = 12
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Game(ABC):
     """`group` is the one that is being moved."""
 

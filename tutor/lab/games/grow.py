@@ -1,7 +1,7 @@
 """Grow one group, to see the sample mean follow it while the mean of group means stays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from tutor.engine.numbers import round_step, same
 from tutor.engine.summaries import two_averages
 from tutor.engine.variables import Factor
 from tutor.lab.games.game import Game, check_few, needed, stepped, whole
+from tutor.values import frozen
 
 LARGEST = 1_000_000_000
 
@@ -23,7 +24,7 @@ _INTERCEPTS = Note.of(
 )
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class GrowPlot(Figure):
     outcome: str
     labels: tuple[str, ...]
@@ -34,7 +35,7 @@ class GrowPlot(Figure):
     mean_of_means: Number
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Grow(Game):
     """New rows are like the old, so each group keeps its mean."""
 

@@ -1,7 +1,7 @@
 """Shuffle two groups' labels again and again, to see how big a gap chance alone can make."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import ClassVar, Self
 
 from tutor.course import entries
@@ -13,6 +13,7 @@ from tutor.engine.shuffles import Pool, pool_of
 from tutor.engine.variables import Factor
 from tutor.errors import TutorError
 from tutor.lab.games.game import Game, needed, whole
+from tutor.values import frozen
 
 MOST_SHUFFLES = 100_000
 MANY = 1000
@@ -20,7 +21,7 @@ _MOST_ROWS_DEALT = 50_000_000  # in one go, so that big data gets fewer shuffles
 _MOST_ROWS_SHOWN = 10
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Shuffle(Game):
     """The chosen group is compared with `base`. `gaps` has a pile for each group."""
 

@@ -1,6 +1,6 @@
 """Slide the constant of a model in the dummy trap, to find that the fit never notices."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar, Self
 
@@ -16,11 +16,12 @@ from tutor.engine.variables import Factor
 from tutor.errors import TutorError
 from tutor.lab.change import now_and_was
 from tutor.lab.games.game import MOST_GROUPS, Game, check_size, needed, stepped
+from tutor.values import frozen
 
 _STEPS_ACROSS = 12
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Reach:
     """The way from the constant to one group's prediction."""
 
@@ -29,7 +30,7 @@ class Reach:
     step: Note
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class SlidePlot(Figure):
     """The axis covers `ends` wherever the constant is, so that the predictions are seen to stay put."""
 
@@ -39,7 +40,7 @@ class SlidePlot(Figure):
     reaches: tuple[Reach, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Slide(Game):
     """`model` is the trapped one, with its constant still loose."""
 

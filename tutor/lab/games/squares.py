@@ -1,7 +1,7 @@
 """Move each group's prediction by hand, to find that nothing beats the group means."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -13,11 +13,12 @@ from tutor.engine.numbers import round_step, same
 from tutor.engine.summaries import squares_about
 from tutor.engine.variables import Factor
 from tutor.lab.games.game import Game, check_few, check_size, stepped
+from tutor.values import frozen
 
 _STEPS_ACROSS = 30
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Squares(Game):
     CONTROLS: ClassVar = {
         "less": "lower",

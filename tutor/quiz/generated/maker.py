@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -23,13 +22,14 @@ from tutor.quiz.generated.sorts import SORTS
 from tutor.quiz.generated.soundness import is_sound
 from tutor.quiz.problem import Problem
 from tutor.quiz.records import OWN_DATA
+from tutor.values import frozen
 
 TRIES = 12  # at a question of one sort
 WIDE, WIDE_TRIES = 300, 2  # past so many columns, each try is a slow fit
 MOST_SAMPLED = 5000
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Made:
     """A question, with its `let` and `question` blocks. They call the model `m`."""
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from random import Random
 from typing import TypeVar
 
@@ -16,6 +16,7 @@ from tutor.engine.parser import parse
 from tutor.engine.syntax import Call, Literal, Name, Node, names_in, quote, unparse
 from tutor.engine.table import Value
 from tutor.engine.variables import Factor
+from tutor.values import frozen
 
 MODEL = "m"  # what the source calls the model that is practised
 
@@ -30,7 +31,7 @@ class UnsuitedError(Exception):
     """The model, or what was picked from it, has no question of this sort."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Draft:
     """The keys of a `question` block, less its id."""
 

@@ -1,7 +1,7 @@
 """A tabular figure with some of its numbers left for the learner to fill in."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from tutor.course.figure import Beside, Cell, Figure, Grid, Note, Number, Stack
 from tutor.engine import readings
 from tutor.engine.numbers import same
 from tutor.errors import TutorError, suggest
+from tutor.values import frozen
 
 MOST_BLANKS = 40
 
@@ -30,7 +31,7 @@ class Blank(NamedTuple):
         return f"{self.row}, {self.column}" if self.column else self.row
 
 
-@dataclass(frozen=True)
+@frozen
 class Form:
     """The grids that have blanks, each with the indices of its blank columns, below any `captions`."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from tutor.course.expression import Expression
@@ -26,9 +26,10 @@ from tutor.quiz.working.dispatch import step_of
 from tutor.quiz.working.screen import Screen
 from tutor.quiz.working.solution import Working, hints_for, work_out
 from tutor.quiz.working.step import Step
+from tutor.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class NumericKey:
     quantity: Quantity
     question: Question

@@ -3,11 +3,12 @@
 import ast
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
+
+from tutor.values import frozen
 
 if TYPE_CHECKING:
     from tutor.quiz.mistakes.key import Key, Slips
@@ -40,7 +41,7 @@ _WITHOUT_A_RULE = CONCEPTUAL | {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Rule:
     function: "Callable[[Key], Slips]"
     correction: Correction

@@ -4,7 +4,7 @@ import math
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tutor.engine.numbers import same
@@ -12,6 +12,7 @@ from tutor.engine.percentages import LogPercent, Points, RelativePercent, Restat
 from tutor.engine.quantity import Quantity
 from tutor.errors import TutorError
 from tutor.quiz.mistakes.catalogue import Rule, rules
+from tutor.values import frozen
 
 if TYPE_CHECKING:
     from tutor.quiz.mistakes.key import Key
@@ -20,7 +21,7 @@ WIDTH, MOST_LINES = 76, 4
 _VERDICT = "✗ Not yet. "  # shares the first line
 
 
-@dataclass(frozen=True)
+@frozen
 class WrongValue:
     """`equals` is a noun phrase for the value. `pointer` points the way, and never gives the key."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -21,6 +21,7 @@ from tutor.engine.readings import Coefficient
 from tutor.engine.table import Matrix, Vector
 from tutor.errors import TutorError
 from tutor.quiz.mistakes.wording import describe
+from tutor.values import frozen
 
 # Past these a rule gives fewer values, or none. Marking must be instant, and many values would name guesses.
 MOST_VARIANTS = 4  # baselines, controls or terms that one rule tries
@@ -57,7 +58,7 @@ def slip(shape: Shape, pointer: str) -> Slip:
     return Slip(shape.value, describe(shape), pointer)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Key:
     quantity: Quantity
     roles: Mapping[str, str]

@@ -1,11 +1,12 @@
 """What a learner can see beside the question, which decides the route that the working takes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tutor.course.tables.data import MOST_ROWS
 from tutor.engine.model import Model
 from tutor.engine.quantity import Reading
 from tutor.quiz.working.step import Step
+from tutor.values import frozen
 
 ROWS = ("table", "rows")
 MEANS = ("cells", "plot")
@@ -30,7 +31,7 @@ _CALLED = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Screen:
     """`figures` are named as in a lesson. They are of `models`, if known, and hide what is `asked`."""
 

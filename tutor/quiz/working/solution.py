@@ -1,7 +1,7 @@
 """Hints and a worked solution for any quantity."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tutor.engine.model import Model
 from tutor.engine.numbers import same, show
@@ -21,9 +21,10 @@ from tutor.quiz.working.hints import hints_of
 from tutor.quiz.working.rounding import from_rounded, is_near
 from tutor.quiz.working.screen import WITH_NUMBERS, Screen
 from tutor.quiz.working.writing import lines_of, prose
+from tutor.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Working:
     """`from_rounded` has what right methods give from numbers as the screen rounds them."""
 

@@ -1,14 +1,15 @@
 """A step of working: a number, and the arithmetic on earlier steps that gives it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tutor.engine.numbers import same, show_fraction, total
+from tutor.values import frozen
 
 MOST_TERMS = 12  # a longer sum is too long to follow, and its result is simply stated
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     """`formula` has a `{}` for each of the `parts`. Without one, the number is looked up in its `source`.
 
