@@ -390,3 +390,26 @@ def test_a_level_in_logs_is_not_turned_into_a_percentage():
 def test_every_mistake_has_a_correction_and_an_unknown_one_has_its_name():
     assert all(correction_of(name).remedy for name in mistake_names())
     assert correction_of("from-the-future") == ("From the future", "")
+
+
+def claims(key, name):
+    return [wrong.value for wrong in wrong_values(key, {}) if wrong.name == name]
+
+
+def test_codes_of_one_and_two_start_from_whichever_group_is_the_baseline():
+    assert claims(intercept(reverse(m("h"), "h")), "coded-one-two") == pytest.approx([ols(2 - v)[0]])
+
+
+def test_only_the_omitted_levels_weighted_code_is_a_ratio():
+    assert not claims(n.code(m("C(h, Weighted)"), "h[u]", h="u"), "weight-ratio-inverted")
+
+
+def test_an_empty_cell_gives_no_wrong_value():
+    holed = fit("y ~ g * h", TABLE.take(~(c & v)))
+    assert claims(coef(holed, "h[v]"), "wrong-baseline") == pytest.approx([BV - BU, AU - AV])
+
+
+def test_a_level_with_no_star_is_merged_into_the_baseline():
+    merged = fit("y ~ g", Table.of({"g": list("aabbcc"), "y": [1, 3, 2, 4, 20, 22]}))
+    # c against the rest explains 4/3 × 18.5² and leaves 7, on 4 degrees of freedom.
+    assert claims(n.f(merged, "g"), "stars-judge-factor") == pytest.approx([4 / 3 * 18.5**2 / (7 / 4)])
