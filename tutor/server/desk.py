@@ -27,7 +27,7 @@ from tutor.store.progress import Store
 from tutor.tui import start
 
 _NICENESS = 5  # everyone's keys pass through the server, so it goes first
-_YOUNG_OBJECTS = 2_000  # garbage held before a collection, in each student's memory
+_COLLECT_EVERY = (700, 3, 2)  # a finished lesson is old garbage, and would hold 4 MB at Python's own pace
 
 log = logging.getLogger(__name__)
 
@@ -122,5 +122,6 @@ def confine(limits: Limits) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     os.nice(_NICENESS)
     gc.freeze()
-    gc.set_threshold(_YOUNG_OBJECTS)
+    gc.collect()  # of nothing: it makes the collector pace itself by this process's objects alone
+    gc.set_threshold(*_COLLECT_EVERY)
     gc.enable()
