@@ -1,6 +1,6 @@
 """How well the marker tells right answers, known mistakes and guesses apart, and how fast.
 
-OPENBLAS_NUM_THREADS=1 uv run python benchmarks/diagnosis.py [--draws N] [--rows N] [COURSE FOLDER]
+OPENBLAS_NUM_THREADS=1 uv run python -m benchmarks.diagnosis [--draws N] [--rows N] [COURSE FOLDER]
 
 The tutor command sets that variable too.
 """
@@ -17,9 +17,8 @@ from math import isclose
 from pathlib import Path
 from statistics import median
 
-from measure import machine, print_table
-from planting import plant
-
+from benchmarks.measure import machine, print_table
+from benchmarks.planting import plant
 from tutor.course.catalog import BUILT_IN_FOLDER, open_course
 from tutor.course.lesson import load_lesson
 from tutor.engine.model import fit
