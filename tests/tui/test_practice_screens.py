@@ -34,6 +34,7 @@ async def test_what_is_due_is_counted_on_home_until_it_is_reviewed(at_home, exam
     miss_a_question(open_walk(example))
     async with at_home(example) as learner:
         await until(learner, "1 due")
+        assert "m progress" in learner.screen and "q quit" in learner.screen
         assert "shaky" in await learner.press("m")
         assert "What did the swap leave unchanged?" in await learner.press("escape", "p")
         await learner.reply("b")

@@ -54,7 +54,7 @@ class HomePage(Page):
         ("arrows", "Choose another. They can be taken in any order."),
         ("r", "Restart it with new numbers. Points already earned are kept."),
         ("p", "Practise: review the concepts that are due, with new numbers."),
-        ("m", "Your mastery of each concept, and the mistakes that recur."),
+        ("m", "Your progress: points, concepts, and the mistakes that recur."),
         ("l", "The lab: change a model, and watch what moves."),
         ("g", "The glossary."),
         ("/", "Search the course."),
@@ -114,7 +114,7 @@ class HomePage(Page):
         return [
             ("enter", VERBS[self.chosen.state]),
             *[("r", "restart")] * (is_wide and self.chosen.started),
-            *[("p", "review" if self._due else "practise"), ("m", "mastery")] * (not is_new),
+            *[("p", "review" if self._due else "practise"), ("m", "progress")] * (not is_new),
             ("l", "lab"),
             *[("g", "glossary")] * (is_new or is_wide),
             ("/", "search"),
