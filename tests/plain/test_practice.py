@@ -70,3 +70,7 @@ def test_review_reports_a_broken_question_and_goes_on_to_the_next(write_lesson, 
     done = run_tutor("practice", lesson.parent, typed="2\n")
     assert done.returncode == 0 and '"nothing"' in done.stderr
     assert "Correct." in done.stdout and "== Summary ==" in done.stdout
+
+
+def test_practice_names_built_in_data_that_has_no_file(run_tutor):
+    assert "Practice on legs\n" in run_tutor("practice", "legs", "legs ~ species").stdout

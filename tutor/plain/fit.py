@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from tutor.course.samples import read_data
 from tutor.engine.analysis import Request, analyse
@@ -29,7 +30,9 @@ def fit_file(data: str, request: Request, missing: Sequence[str], as_json: bool)
 
 
 def read_and_fit(data: str, formula: str, missing: Sequence[str]) -> Model:
-    return fit(formula, _read_for(Request(formula), data, missing))
+    """Built-in data that has no file goes by its name."""
+    table = _read_for(Request(formula), data, missing)
+    return fit(formula, replace(table, file=table.file or data))
 
 
 def _read_for(request: Request, data: str, missing: Sequence[str]) -> Table:
