@@ -139,3 +139,14 @@ async def test_every_move_keeps_its_key_on_the_screen_with_many_predictors(on_pe
         screen = await press(learner, "e", *"+sex+flipper", "enter")
         for key in ("b baseline", "m centre", "u undo", "p play", "k constrain", "r rows", "esc back"):
             assert key in screen
+
+
+@pytest.mark.parametrize(("moves", "is_listed"), [('"slide", "constrain"', True), ('"slide"', False)])
+async def test_the_slide_game_lists_constrain_where_it_is_offered(at_home, write_lesson, moves, is_listed):
+    trapped = INVITING.replace('"y ~ g", d), "squares"', f'"y ~ C(g, OneHot)", d), {moves}')
+    async with at_home(write_lesson(trapped)) as learner:
+        screen = await press(learner, "enter", "f5")
+        assert ("s next coding" in screen, "k constrain" in screen) == (True, is_listed)
+        assert ("esc cancel" in await press(learner, "k")) == is_listed
+        if is_listed:
+            assert "where Intercept = 3" in await press(learner, "3", "enter")

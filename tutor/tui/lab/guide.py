@@ -6,6 +6,7 @@ from tutor.lab.command import Command
 from tutor.lab.commands import offered
 from tutor.lab.games.game import Game
 from tutor.lab.games.play import CONTROLS
+from tutor.lab.moves.terms import CONSTRAIN
 from tutor.lab.state import Lab
 from tutor.lab.views import VIEWS
 from tutor.tui.page import Key
@@ -29,9 +30,10 @@ def _first_of_each_view(moves: list[Command]) -> list[Key]:
     return [(key, name) for name, key in keys.items()]
 
 
-def game_keys(game: Game) -> list[Key]:
+def game_keys(game: Game, can_pin: bool) -> list[Key]:
     keys = {one.word: _SHOWN_AS.get(one.key, one.key) for one in CONTROLS}
-    return [(keys[word], does) for word, does in game.CONTROLS.items() if word != "group" or game.labels[1:]]
+    own = [(keys[word], does) for word, does in game.CONTROLS.items() if word != "group" or game.labels[1:]]
+    return [*own, *[(CONSTRAIN.key, CONSTRAIN.word)] * can_pin]
 
 
 def in_lines(keys: Sequence[Key], last: Sequence[Key], width: int, most: int) -> list[Sequence[Key]]:
@@ -52,7 +54,7 @@ def _fitting(keys: Sequence[Key], width: int, beside: Sequence[Key] = ()) -> Seq
 
 def guide(lab: Lab) -> list[Key]:
     if lab.game:
-        return [("", lab.game.task), ("", ""), *game_keys(lab.game), ("esc", "stop playing")]
+        return [("", lab.game.task), ("", ""), *game_keys(lab.game, lab.can_pin), ("esc", "stop playing")]
     moves = offered(lab)
     choosers = [move for move in moves if move.prompt and not move.asks]
     return [

@@ -239,7 +239,7 @@ class LabPage(Page):
     def _key_lines(self) -> list[Sequence[Key]]:
         width, height = self.app.size
         if game := self.lab.game:
-            moves = guide.game_keys(game)
+            moves = guide.game_keys(game, self.lab.can_pin)
             always = [("esc", "back" if self._is_just_a_game else "stop playing"), ("?", "help")]
         else:
             moves, stepped = guide.move_keys(self.lab), VIEWS[self.lab.view].stepped
