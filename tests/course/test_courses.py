@@ -59,3 +59,11 @@ def test_an_edit_keeps_the_point_and_reopens_only_a_changed_question(write_lesso
         walk = open_walk(path := write_lesson(f"## New\nText.\n## Sum\n{body}", "7-lesson.md"))
         walk.go_to(1)
         assert (walk.is_open, points(store, path.parent)) == (is_open, {("lesson", "sum")})
+
+
+@pytest.mark.parametrize(("typed", "title"), [('"Yield: why"', "Yield: why"), ('"A" or "B"', '"A" or "B"')])
+def test_quotes_around_a_whole_title_are_no_part_of_it(tmp_path, typed, title):
+    (tmp_path / "course.txt").write_text(f"title: {typed}\n")
+    (tmp_path / "one.md").write_text(f"---\ntitle: {typed}\n---\n{SUM}")
+    course, _ = locate(str(tmp_path))
+    assert (course.title, course.entry("one").front.title) == (title, title)

@@ -46,7 +46,7 @@ class FrontMatter:
     @classmethod
     def parse(cls, source: Source) -> "FrontMatter":
         fields = source.fields(FRONT_KEYS)
-        texts = {key: " ".join(value.text.split()) for key, value in fields.items()}
+        texts = {key: _one_line(value) for key, value in fields.items()}
         if not texts.get("title"):
             raise source.error("this lesson has no title", 'Add "title: ..." between the lines of dashes.')
         minutes = fields["minutes"].whole_number(1, 600) if "minutes" in fields else None
@@ -206,13 +206,18 @@ def locate(target: str | None) -> tuple[Course, Entry | None]:
     return course, course.entry(target)
 
 
+def _one_line(value: Source) -> str:
+    """Front matter looks like YAML, where quotes around a whole value are a habit and no part of it."""
+    return re.sub(r'^"([^"]*)"$', r"\1", " ".join(value.text.split()))
+
+
 def _identity(folder: Path) -> tuple[str, str]:
     """A course's key and title. An `id` goes wherever the folder does; without one, its path is the key."""
     if folder.resolve() == BUILT_IN_FOLDER:
         return BUILT_IN, ""
     path = folder / COURSE_FILE
     fields = read_source(path, str(path)).fields(COURSE_KEYS) if os.path.lexists(path) else {}
-    title = " ".join(fields["title"].text.split())[:_LONGEST_TITLE] if "title" in fields else ""
+    title = _one_line(fields["title"])[:_LONGEST_TITLE] if "title" in fields else ""
     if "id" not in fields:
         return str(folder.resolve()), title
     if not re.fullmatch(r"[\w.-]{8,80}", fields["id"].text):
