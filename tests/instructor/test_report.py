@@ -232,3 +232,9 @@ def test_a_right_answer_in_the_placement_quiz_earns_no_point(open_walk, store):
     done = work_of("Ada", store)
     assert [answer.verdict for answer in done.attempts] == [Verdict.CORRECT]
     assert table(done)[1][:3] == ["Ada", "0", str(sum(len(one.questions) for one in open_course().entries))]
+
+
+def test_a_file_in_place_of_the_folder_is_not_said_to_be_missing(tmp_path):
+    (tmp_path / "ada.json").write_text("{}")
+    with pytest.raises(TutorError, match="a file, not a folder"):
+        next(handin.read_handins(tmp_path / "ada.json", print))

@@ -74,7 +74,8 @@ def read_listing(path: Path, heading: Sequence[str], most: int) -> list[Row]:
         if any(len(rows) > most + 1 for rows in found):
             raise TutorError(f"this file has over {most:,} rows", "Split it.")
         if not found:
-            raise TutorError(f'there is no column "{heading[0]}"', "Put that name in a row above the list.")
+            remedy = f'Change the heading of the right column to "{heading[0]}", or add a row that says so.'
+            raise TutorError(f'there is no column "{heading[0]}"', remedy)
         if len(found) > 1:
             raise TutorError(f'several sheets have a column "{heading[0]}"', "Save the right one as CSV.")
         return found[0]

@@ -63,7 +63,8 @@ def _check_nothing_is_lost(path: Path, work: Work) -> None:
 def read_handins(folder: Path, skip: Callable[[TutorError], None]) -> Iterator[Work]:
     """Every hand-in in a folder or below it. Any other file goes to `skip`, with the reason."""
     if not os.path.isdir(folder):  # noqa: PTH112 (pathlib raises on a name that is too long)
-        raise TutorError("there is no such folder", "Put the hand-ins in one folder.", file=str(folder))
+        message = "this is a file, not a folder" if os.path.lexists(folder) else "there is no such folder"
+        raise TutorError(message, "Give a folder of hand-ins, or a class's folder.", file=str(folder))
     count = 0
     for path in _files_in(folder, skip):
         try:
@@ -75,6 +76,7 @@ def read_handins(folder: Path, skip: Callable[[TutorError], None]) -> Iterator[W
             yield work
     if not count:
         remedy = 'Each student makes one with "tutor handin FILE --name NAME".'
+        remedy += " For a class over SSH, give the folder that enrol made."
         raise TutorError("there is no hand-in to read in this folder", remedy, file=str(folder))
 
 
