@@ -1,7 +1,9 @@
 import json
+import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -117,3 +119,22 @@ def test_nothing_imports_what_it_does_not_need(module, heavy):
     script = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not heavy & set(loaded.split())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs file names of any bytes")
+def test_progress_is_kept_for_a_file_whose_name_is_not_utf_8(example, run_tutor, tmp_path):
+    name = os.fsdecode(b"caf\xe9")
+    (tmp_path / name).mkdir()
+    (lesson := tmp_path / name / f"{name}.md").write_text(example.read_text())
+    assert verdicts(run_tutor("learn", lesson, typed="b\n")) == ["Correct"]
+    assert "labels are reversed" in run_tutor("learn", lesson).stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_output_to_a_full_disk_is_a_clear_error(options):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(
+            [TUTOR, "fit", "legs", "legs ~ 1", *options], stdout=full, stderr=subprocess.PIPE
+        )
+    assert (done.returncode, done.stderr.decode().splitlines()[1:]) == (1, ["Free some space."])

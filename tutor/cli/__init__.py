@@ -1,7 +1,9 @@
 """The `tutor` command and its exit codes. Each subcommand imports its own code when it is run."""
 
+import errno
 import gc
 import os
+import sys
 from typing import Any
 
 import click
@@ -37,6 +39,12 @@ class _Group(click.Group):
             from tutor.render.console import Terminal
 
             click.echo(Terminal().spelt(str(error)), err=True)
+            ctx.exit(1)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            click.echo("the output cannot be written: the disk is full\nFree some space.", err=True)
+            sys.stdout = None  # or Python would try to flush it again as it exits
             ctx.exit(1)
         except KeyboardInterrupt:
             click.echo(err=True)

@@ -71,7 +71,7 @@ class Entry:
     @cached_property
     def id(self) -> str:
         """The file's name without its leading number."""
-        return re.sub(r"^[0-9]+[-_. ]+(?=.)", "", self.path.stem)
+        return re.sub(r"^[0-9]+[-_. ]+(?=.)", "", _as_text(self.path.stem))
 
     @property
     def file(self) -> str:
@@ -141,7 +141,7 @@ class Course:
     def title(self) -> str:
         if self.key == BUILT_IN:
             return "Regression with categorical predictors"
-        return self.own_title or self.folder.resolve().name
+        return self.own_title or _as_text(self.folder.resolve().name)
 
     @property
     def stops(self) -> tuple[Entry, ...]:
@@ -219,7 +219,7 @@ def _identity(folder: Path) -> tuple[str, str]:
     fields = read_source(path, str(path)).fields(COURSE_KEYS) if os.path.lexists(path) else {}
     title = _one_line(fields["title"])[:_LONGEST_TITLE] if "title" in fields else ""
     if "id" not in fields:
-        return str(folder.resolve()), title
+        return key_by_path(folder), title
     if not re.fullmatch(r"[\w.-]{8,80}", fields["id"].text):
         remedy = "Use one that no other course will have, such as leeds-econ201-2027."
         raise fields["id"].error("a course's id is 8 to 80 letters, digits and hyphens", remedy)
@@ -229,3 +229,13 @@ def _identity(folder: Path) -> tuple[str, str]:
 def _in_number_order(path: Path) -> tuple[float, str]:
     number = re.match("[0-9]+", path.name)
     return float(number[0] if number else "inf"), path.name.lower()
+
+
+def key_by_path(folder: Path) -> str:
+    """The key of a course that declares no id."""
+    return _as_text(str(folder.resolve()))
+
+
+def _as_text(name: str) -> str:
+    """A file's name need not be UTF-8, and the store takes nothing else."""
+    return name.encode(errors="backslashreplace").decode()

@@ -10,7 +10,7 @@ from typing import Any
 
 from platformdirs import user_data_path
 
-from tutor.course.catalog import BUILT_IN, Course, Entry, open_course
+from tutor.course.catalog import BUILT_IN, Course, Entry, key_by_path, open_course
 from tutor.quiz.records import Attempt, Bookmark, Draw, Verdict
 from tutor.store.database import Database
 from tutor.store.syllabus import Outline, Syllabus, identity_of, public_title
@@ -47,7 +47,7 @@ class Store(Database):
 
     def adopt(self, course: Course) -> None:
         """Bring along what was done in a course's folder before it had an id, if that was this course."""
-        former = str(course.folder.resolve())
+        former = key_by_path(course.folder)
         if course.key in (BUILT_IN, former):
             return
         made = {(a.lesson, a.question, a.fingerprint) for a in self.attempts(former)}
