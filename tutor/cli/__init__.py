@@ -4,7 +4,6 @@ import errno
 import gc
 import os
 import sys
-from typing import Any
 
 import click
 
@@ -32,9 +31,10 @@ _COMMANDS = (  # as --help lists them
 
 
 class _Group(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
         try:
-            return super().invoke(ctx)
+            super().invoke(ctx)
+            click.echo(nl=False)  # flushes, while a failure can still be explained
         except TutorError as error:
             from tutor.render.console import Terminal
 
