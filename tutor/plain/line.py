@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tutor.errors import TutorError
+from tutor.hosting import as_shown
 from tutor.render.console import Terminal
 from tutor.store.database import StoreError
 
@@ -28,7 +29,7 @@ class Dialogue(Terminal):
         except StoreError:
             raise
         except TutorError as error:
-            print(self.spelt(str(error)), file=sys.stderr, flush=True)
+            print(self.spelt(str(as_shown(error))), file=sys.stderr, flush=True)
 
     def ask(self, prompt: str = "> ") -> str:
         """The next line. Piped input is not echoed by a terminal, so the prompt's line is ended for it."""

@@ -5,6 +5,7 @@ from enum import Enum
 from tutor.course.passage import Passage
 from tutor.course.scope import Content
 from tutor.errors import Span, TutorError
+from tutor.hosting import as_shown
 from tutor.quiz.problem import Prompt, verbatim
 from tutor.values import frozen
 
@@ -35,6 +36,7 @@ def note(text: str) -> Feedback:
 
 
 def not_marked(error: TutorError) -> Feedback:
+    error = as_shown(error)
     message = error.message.rstrip(".")
     if message.split()[0].lower() in _OUR_OWN_WORDS:
         message = message[0].upper() + message[1:]

@@ -8,6 +8,7 @@ from rich.style import Style
 from rich.text import Text
 
 from tutor.errors import TutorError
+from tutor.hosting import as_shown
 from tutor.render import styles
 from tutor.render.ascii import to_ascii
 from tutor.values import frozen
@@ -61,7 +62,7 @@ def meter(done: int, possible: int, width: int = 10) -> Text:
 
 
 def problem(error: TutorError) -> Text:
-    text = Text(str(error))
+    text = Text(str(as_shown(error)))
     text.stylize(styles.STRONG, 0, len(text.plain.partition("\n")[0]))
     text.highlight_regex(r"(?m)^ +\^+$", styles.BAD)
     return text
