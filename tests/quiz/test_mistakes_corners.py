@@ -1,0 +1,185 @@
+"""Rare turns of the mistake rules: where one must stay silent, and what it claims where it does not."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from tutor.course.functions import numbers as n
+from tutor.course.functions.models import fit, rebase, refit
+from tutor.course.functions.numbers import coef, intercept, mean, predict
+from tutor.engine.table import Table
+from tutor.quiz.mistakes.diagnosis import wrong_values
+
+AU, AV, BU, BV, CU, CV = MEANS = 10, 17, 23, 41, 52, 95
+SIZES = 2, 3, 4, 2, 3, 6
+g, h = np.repeat(list("aabbcc"), SIZES), np.repeat(list("uvuvuv"), SIZES)
+x, z, w, s = np.arange(1, 21) ** np.arange(1, 5)[:, None] % 23
+y = np.repeat(MEANS, SIZES) + np.concatenate([np.arange(size) - (size - 1) / 2 for size in SIZES])
+COLUMNS = {"g": g, "h": h, "x": x, "z": z, "w": w, "s": s, "y": y, "below": x - 2}
+TABLE = Table.of({name: column.tolist() for name, column in COLUMNS.items()})
+
+b, c, v = g == "b", g == "c", h == "v"
+A, B, C = (y[g == level].mean() for level in "abc")
+
+
+def m(right):
+    return fit(f"y ~ {right}", TABLE)
+
+
+def ols(*columns):
+    """The intercept, then the slopes."""
+    return np.linalg.lstsq(np.column_stack([np.ones(len(y)), *columns]), y)[0]
+
+
+def spoken(key, name):
+    return [wrong for wrong in wrong_values(key, {}) if wrong.name == name]
+
+
+def claims(key, name):
+    return {wrong.equals: wrong.value for wrong in spoken(key, name)}
+
+
+def test_the_sample_mean_is_not_said_to_have_forgotten_its_intercept():
+    assert not claims(predict(m("1")), "forgot-intercept")
+
+
+def test_a_prediction_is_not_pointed_to_the_intercept_that_it_happens_to_be():
+    (wrong,) = spoken(predict(m("g"), g="a"), "intercept-is-overall-mean")
+    assert wrong.pointer == "Which group is asked about?"
+
+
+def test_a_gap_that_is_itself_a_coefficient_needs_no_second_one():
+    assert not claims(coef(m("C(g, Diff)"), "g[c]"), "non-baseline-pair")
+
+
+def test_of_many_levels_the_likely_baselines_are_the_ends_the_largest_and_the_first_seen():
+    levels = list("dabcccefg")
+    table = Table.of({"g": levels, "y": [2 ** "abcdefg".index(level) for level in levels]})
+    found = claims(intercept(fit('y ~ C(g, Treatment("f"))', table)), "wrong-baseline")
+    assert found == approx({f"the mean for {level}": 2 ** "abcdefg".index(level) for level in "agcd"})
+
+
+def test_a_gap_asked_for_in_means_is_not_called_an_old_coefficient():
+    moved = rebase(m("g"), g="b")
+    found = claims(mean(moved, g="c") - mean(moved, g="b"), "relevel-changes-fit")
+    assert found["the mean for c minus the mean for a"] == approx(C - A)
+
+
+def test_a_deviation_is_mistaken_for_a_gap_from_the_first_level_or_the_omitted_one():
+    found = claims(coef(m('C(g, Sum("b"))'), "g[c]"), "effect-code-is-full-gap")
+    assert list(found.values()) == approx([C - A, C - B])
+
+
+def test_codes_and_weights_trade_places_in_a_factors_own_term_but_not_in_a_product():
+    # The second column of successive differences is (-1, -1, 2) / 3.
+    found = claims(coef(m("C(g, Diff)"), "g[c]"), "codes-are-weights")
+    assert list(found.values()) == approx([(2 * C - A - B) / 3])
+    assert not claims(coef(m("C(g, Diff) * h"), "g[c]:h[v]"), "codes-are-weights")
+
+
+def test_helmerts_codes_are_said_to_be_as_far_apart_as_they_are():
+    (wrong,) = spoken(coef(m("C(g, Helmert)"), "g[c]"), "codes-are-weights")
+    assert "are 3 units apart" in wrong.pointer
+
+
+def test_each_of_four_controls_is_left_out_in_turn_but_not_each_of_five():
+    controls = {"x": x, "z": z, "w": w, "s": s}
+    expected = {"the raw gap, with no controls": ols(v)[1]} | {
+        f"the gap with {name} left out": ols(v, *(controls[one] for one in controls if one != name))[1]
+        for name in controls
+    }
+    key = coef(m("h + x + z + w + s"), "h[v]")
+    assert claims(key, "raw-for-adjusted") == approx(expected)
+    assert "x, z and 2 more" in spoken(key, "raw-for-adjusted")[0].pointer
+    assert len(claims(coef(m("h + x + z + w + s + g"), "h[v]"), "raw-for-adjusted")) == 1
+
+
+def test_a_product_without_its_controls_is_a_raw_difference():
+    found = claims(coef(m("h * x + z"), "h[v]:x"), "raw-for-adjusted")
+    assert found == approx({"the raw difference, with no controls": ols(v, x, v * x)[3]})
+
+
+def test_a_clustered_error_is_told_of_clusters_and_a_robust_one_of_spreads():
+    for kind, words in (("cluster:g", "one cluster"), ("HC1", "one spread")):
+        (wrong,) = spoken(n.se(m("h"), "h[v]", kind), "pooled-standard-error")
+        assert words in wrong.pointer
+
+
+STARS = Table.of({"g": list("aabbcc"), "d": [0, 1] * 3, "y": [1, 3, 2, 4, 20, 22]})
+
+
+def test_stars_mislead_too_when_the_factor_is_tested_against_a_smaller_model():
+    whole = fit("y ~ g", STARS)
+    # c against the rest explains 4/3 × 18.5² and leaves 5 + 2, on 4 degrees of freedom.
+    found = claims(n.f(whole, refit(whole, "y ~ 1")), "stars-judge-factor")
+    assert list(found.values()) == approx([4 / 3 * 18.5**2 / (7 / 4)])
+
+
+def test_stars_say_nothing_of_two_terms_tested_together():
+    assert not claims(n.f_p(m("g + h"), m("1")), "stars-judge-factor")
+
+
+@pytest.mark.parametrize("outcome", [[1, 3, 2, 4, 3, 5], [1, 3, 40, 42, 20, 22]], ids=["none", "all"])
+def test_no_levels_are_merged_if_none_has_a_star_or_all_have(outcome):
+    whole = fit("y ~ g", Table.of({"g": list("aabbcc"), "y": outcome}))
+    assert not claims(n.f(whole, "g"), "stars-judge-factor")
+
+
+def test_dropping_a_level_called_none_gives_no_value_where_it_leaves_the_gap_undecided():
+    # Only the rows at None have both values of d.
+    columns = {"g": ["None", "None", "a", "a", "b", "b"], "d": [0, 1, 0, 0, 1, 1], "y": [1, 4, 5, 7, 20, 22]}
+    assert not claims(coef(fit("y ~ g + d", Table.of(columns)), "d"), "missing-label-mishandled")
+
+
+def test_a_nested_slope_has_no_model_without_the_product():
+    found = claims(coef(m("h / x"), "h[v]:x"), "lower-term-is-average")
+    slopes = [np.polyfit(x[rows], y[rows], 1)[0] for rows in (v, ~v)]
+    assert found == approx({"the slope on x, averaged over h": np.mean(slopes)})
+
+
+def test_an_additive_prediction_is_never_mistaken_for_its_last_term_alone():
+    start, to_b, _, to_v = ols(b, c, v)
+    found = claims(predict(m("g + h"), g="b", h="v"), "term-left-out")
+    assert found == approx({"the sum without g[b]": start + to_v, "the sum without h[v]": start + to_b})
+
+
+def test_no_one_finds_an_average_by_adding_up_terms():
+    both = m("g * h")
+    average = (predict(both, g="b", h="u") + predict(both, g="b", h="v")) / 2
+    assert not claims(average, "term-left-out") and not claims(average, "forgot-intercept")
+
+
+def test_a_difference_of_slopes_is_read_at_the_wrong_value_of_a_third_variable():
+    *_, at_zero, change = ols(v, x, z, v * z, x * z, v * x, v * x * z)
+    found = claims(coef(m("h * x * z"), "h[v]:x"), "gap-at-zero")
+    assert list(found.values()) == approx([at_zero + change * z.mean()])
+
+
+@pytest.mark.parametrize("column", ["x", "below"])
+def test_a_gap_asked_for_away_from_zero_is_mistaken_for_the_one_at_zero_or_at_the_mean(column):
+    lines, values = m(f"h * {column}"), COLUMNS[column]
+    _, gap, _, extra = ols(v, values, v * values)
+    key = predict(lines, h="v", **{column: 3}) - predict(lines, h="u", **{column: 3})
+    assert claims(key, "gap-at-zero") == approx(
+        {
+            f"the gap from u to v at {column} = 0": gap,
+            f"the gap at the mean of {column}": gap + extra * values.mean(),
+        }
+    )
+
+
+def test_a_column_that_is_stretched_as_well_as_moved_was_not_just_centred():
+    assert list(claims(coef(m("h * I(2 * x - 5)"), "h[v]"), "gap-at-zero")) == ["the gap at the mean of x"]
+
+
+def test_a_relative_gap_is_in_percentage_points_only_between_proportions():
+    rates = fit("y ~ g", Table.of({"g": list("aabbbb"), "y": [0, 1, 1, 1, 1, 0]}))
+    for model, words, gap in ((rates, "in percentage points", 25), (m("g"), "times 100", 100 * (B - A))):
+        key = n.percent_of(coef(model, "g[b]"), intercept(model))
+        assert claims(key, "points-as-percent")[f"the gap {words}"] == approx(gap)
+
+
+def test_a_groups_own_rate_in_points_is_still_a_level_for_a_gap():
+    rates = fit("y ~ g", Table.of({"g": list("aabbbb"), "y": [0, 1, 1, 1, 1, 0]}))
+    found = claims(n.points(coef(rates, "g[b]")), "level-for-gap")
+    assert found == approx({"the mean for b, in points": 75, "the mean for a, in points": 50})
