@@ -2,6 +2,10 @@
 
 import pytest
 
+from tutor.course.catalog import locate
+from tutor.course.lesson import load_lesson
+from tutor.quiz.dealer import Dealer
+
 SEEDS = range(4)
 # The mean of a range is a whole number strictly inside it.
 BLOCK = '```simulate s\noutcome:\n  y: {}\nrows: 1\n```\n```let\ny = mean(fit("y ~ 1", s))\n```\n'
@@ -40,3 +44,13 @@ def test_again_seeks_a_key_that_the_learner_has_not_met(deal, seed):
 def test_an_edited_block_is_drawn_afresh(deal):
     deal("1..3", "answer: y", 0).view()
     assert float(deal("7..9", "answer: y", None).exercise.problem.key) >= 7
+
+
+def test_a_stored_draw_outlasts_a_change_of_seed(write_lesson):
+    body = f"{BLOCK.format('1..9999')}```question\nid: q\nask: Well?\nanswer: y\n```\n"
+    lesson = load_lesson(locate(str(write_lesson(body)))[1])
+    (question,) = lesson.questions
+    first = Dealer(lesson, 0)
+    key = first.problem(question).key
+    assert Dealer(lesson, 1).problem(question).key != key
+    assert Dealer(lesson, 1, first.draws).problem(question).key == key

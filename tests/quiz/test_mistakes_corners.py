@@ -183,3 +183,89 @@ def test_a_groups_own_rate_in_points_is_still_a_level_for_a_gap():
     rates = fit("y ~ g", Table.of({"g": list("aabbbb"), "y": [0, 1, 1, 1, 1, 0]}))
     found = claims(n.points(coef(rates, "g[b]")), "level-for-gap")
     assert found == approx({"the mean for b, in points": 75, "the mean for a, in points": 50})
+
+
+def test_a_gap_between_rates_is_also_mistaken_for_points_and_for_a_change_from_the_observed_rate():
+    columns = {"d": [0, 0, 0, 0, 1, 1, 1, 1], "x": [1, 2, 4, 7, 3, 5, 8, 9], "y": [0, 0, 0, 1, 1, 0, 1, 1]}
+    gap = np.linalg.lstsq(np.column_stack([np.ones(8), columns["d"], columns["x"]]), columns["y"])[0][1]
+    found = claims(coef(fit("y ~ d + x", Table.of(columns)), "d"), "points-as-percent")
+    assert list(found.values()) == approx([100 * gap, gap / (1 / 4)])
+
+
+def test_a_hundred_times_a_difference_of_rates_is_in_points():
+    rates = fit("y ~ g", Table.of({"g": list("aabbbb"), "y": [0, 1, 1, 1, 1, 0]}))
+    found = claims((mean(rates, g="b") - mean(rates, g="a")) * 100, "points-as-percent")
+    assert found["the gap as a proportion"] == approx(0.25)
+
+
+def test_the_omitted_levels_weighted_code_is_mistaken_for_its_inverse_or_for_minus_one():
+    # There are 5 rows of a and 9 of c.
+    found = claims(n.code(m("C(g, Weighted) + h"), "g[a]", g="c"), "weight-ratio-inverted")
+    assert list(found.values()) == approx([-9 / 5, -1])
+
+
+@pytest.mark.parametrize(
+    ("right", "column", "at"),
+    [
+        ("C(g, Weighted)", "g[a]", {"g": "b"}),
+        ("C(g, Sum) + C(h, Weighted)", "g[a]", {"g": "c"}),
+        ("C(g, Weighted) * h", "g[a]:h[v]", {"g": "c", "h": "v"}),
+    ],
+    ids=["a zero", "another factor", "a product"],
+)
+def test_no_other_code_is_taken_for_a_ratio_of_sizes(right, column, at):
+    assert not claims(n.code(m(right), column, **at), "weight-ratio-inverted")
+
+
+def test_the_short_regression_gives_three_wrong_standard_errors():
+    def left(of):
+        return of - np.where(v, of[v].mean(), of[~v].mean())
+
+    slope, squares = ols(v, x)[2], left(x) @ left(x)
+    sse, raw_sse = (np.sum((of - slope * left(x)) ** 2) for of in (left(y), y - y.mean()))
+    found = [wrong.value for wrong in spoken(n.se(m("h + x"), "x"), "fwl-standard-error")]
+    assert found == approx(np.sqrt(np.array([sse / 19, sse / 18, raw_sse / 18]) / squares))
+
+
+def test_a_slope_of_residuals_is_mistaken_for_that_of_the_outcomes_residuals_on_the_raw_column():
+    left = y - np.where(v, y[v].mean(), y[~v].mean())
+    found = claims(n.fwl_slope(m("h + x"), "x"), "residualise-y-only")
+    assert list(found.values()) == approx([np.polyfit(x, left, 1)[0]])
+
+
+def test_a_three_way_term_is_mistaken_for_the_far_cell_minus_the_baseline():
+    columns = {name: [row >> bit & 1 for row in range(8)] for bit, name in enumerate("pqr")}
+    cube = fit("y ~ p * q * r", Table.of(columns | {"y": [3**row for row in range(8)]}))
+    assert approx(3**7 - 1) in claims(coef(cube, "p:q:r"), "three-way-misread").values()
+
+
+def test_only_two_sum_coded_factors_double_their_product():
+    both = fit("y ~ C(g, Sum) * C(h, Weighted)", TABLE.take(~c))
+    found = claims(coef(both, "g[a]:h[u]"), "effect-code-is-full-gap")
+    assert list(found.values()) == approx([AU - AV - BU + BV])
+
+
+def test_a_number_for_what_is_not_identified_is_that_mistake_and_no_other():
+    found = wrong_values(coef(m("C(g, OneHot)"), "g[b]"), {})
+    assert {wrong.name for wrong in found} == {"number-for-unidentified"}
+
+
+def test_a_cells_mean_is_not_said_to_be_a_sum_of_terms_that_are_not_identified():
+    key = predict(m("C(g, OneHot)"), g="b")
+    assert not claims(key, "forgot-intercept") and not claims(key, "term-left-out")
+
+
+def test_a_gap_within_one_stratum_is_not_compared_with_everyone_else():
+    assert not claims(coef(m("g * h"), "g[b]"), "versus-everyone-else")
+
+
+def test_a_gap_of_observed_means_is_diagnosed_as_one_even_in_a_model_that_misses_them():
+    adjusted = m("g + x")
+    found = claims(mean(adjusted, g="b") - mean(adjusted, g="a"), "sign-reversed")
+    assert found == approx({"the mean for a minus the mean for b": A - B})
+
+
+def test_rows_with_no_label_join_the_first_level_under_effect_coding():
+    table = Table.of({"g": ["a", "a", "b", "b", None], "y": [1, 3, 6, 8, 14]})
+    found = claims(intercept(fit("y ~ C(g, Sum)", table)), "missing-label-mishandled")
+    assert found == approx({"what you get if the rows with no g count as a": (6 + 7) / 2})

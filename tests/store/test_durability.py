@@ -8,6 +8,7 @@ import pytest
 from benchmarks.kills import MODES, survive
 from tutor.errors import TutorError
 from tutor.store.progress import Store
+from tutor.store.whole import write_whole
 
 QUESTION = "```question\nid: q\nask: What?\nanswer: 1\n```"
 
@@ -72,3 +73,42 @@ def test_a_file_left_empty_by_a_kill_is_a_new_store(write_lesson, open_walk, sto
     store.path.touch()
     assert store.attempts() == []
     assert open_walk(write_lesson(QUESTION)).submit("1").lead == "Correct."
+
+
+@pytest.mark.parametrize(
+    "statement", ["CREATE TABLE notes (text)", "PRAGMA application_id = 7", "PRAGMA user_version = 1"]
+)
+def test_another_programs_database_is_never_written_to(store, statement):
+    store.path.parent.mkdir(parents=True)
+    with closing(sqlite3.connect(store.path, isolation_level=None)) as other:
+        other.execute(statement)
+    before = store.path.read_bytes()
+    with pytest.raises(TutorError, match="not one of ours"), store.writing():
+        pass
+    assert store.path.read_bytes() == before
+
+
+def test_damage_that_no_query_has_met_is_found_before_the_first_write(walk, store):
+    with store.reading("SELECT rootpage FROM sqlite_master WHERE name = 'attempts_by_concept'") as rows:
+        ((page,),) = rows
+    with store.reading("PRAGMA page_size") as rows:
+        ((size,),) = rows
+    store.close()
+    with store.path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(bytes(size))
+    with closing(Store(store.path)) as other, pytest.raises(TutorError, match="damaged"), other.writing():
+        pass
+
+
+def test_progress_can_be_read_while_another_copy_is_writing(walk, store, monkeypatch):
+    monkeypatch.setattr("tutor.store.database.BUSY_SECONDS", 0.01)
+    with store.writing(), closing(Store(store.path)) as other:
+        assert [attempt.reply for attempt in other.attempts()] == ["2"]
+
+
+def test_a_whole_file_is_all_on_the_disk_before_it_takes_its_name(tmp_path, monkeypatch):
+    path, synced = tmp_path / "register", []
+    monkeypatch.setattr(os, "fsync", lambda file: synced.append((os.fstat(file).st_size, path.exists())))
+    write_whole(path, b"names")
+    assert synced == [(5, False)] and path.read_bytes() == b"names"
