@@ -13,7 +13,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache
-from math import isclose
+from math import inf, isclose
 from pathlib import Path
 from statistics import median
 
@@ -186,6 +186,7 @@ def marking_times(rows: int | None) -> list[float]:
         Path(folder, "d.csv").write_text(header + "".join(lines))
         Path(folder, "timing.md").write_text("\n".join(blocks))
         dealer = Dealer(load_lesson(open_course(Path(folder)).entries[0]), 0)
+        dealer.scope.allowance.left = inf  # a million rows is for practice; a lesson may not hold so many
 
         def once(question) -> float:
             problem = NumberProblem(question, dealer.scope)
