@@ -97,3 +97,21 @@ def test_in_any_unit_two_models_that_are_not_nested_have_no_f(unit):
 def test_in_any_unit_what_the_controls_leave_is_the_distance_from_the_groups_mean(unit):
     m = fit("y ~ g + x", Table.of(COLUMNS | {"y": [unit * y for y in COLUMNS["y"]]}))
     assert partial_out(m, 3).y_residuals / unit == approx([-1, 1, -2, 2, -3, 3])
+
+
+def test_a_larger_model_that_fits_exactly_leaves_no_f():
+    m = fit("y ~ x", Table.of(COLUMNS | {"y": [2 * x for x in COLUMNS["x"]]}))
+    assert compare_nested(refit(m, "y ~ 1"), m).f is None
+
+
+@pytest.mark.parametrize("unit", [1e-20, 1e20])
+def test_a_slope_that_happens_to_be_zero_does_not_put_its_model_inside_another(unit):
+    m = fit("y ~ g + d", Table.of(COLUMNS | {"y": [unit * y for y in (1, 3, 8, 6, 10, 10)]}))
+    with pytest.raises(TutorError, match="neither"):
+        compare_nested(refit(m, "y ~ d"), refit(m, "y ~ g"))
+
+
+@pytest.mark.parametrize(("wobble", "is_constant"), [(3e-8, True), (3e-7, False)])
+def test_a_column_counts_as_a_constant_within_rs_tolerance(wobble, is_constant):
+    table = Table.of({"x": [1 - wobble, 1 + wobble] * 50, "y": list(range(100))})
+    assert fit("y ~ 0 + x", table).solution.has_constant == is_constant

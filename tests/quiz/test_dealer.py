@@ -9,21 +9,24 @@ from tutor.quiz.dealer import Dealer
 SEEDS = range(4)
 # The mean of a range is a whole number strictly inside it.
 BLOCK = '```simulate s\noutcome:\n  y: {}\nrows: 1\n```\n```let\ny = mean(fit("y ~ 1", s))\n```\n'
+ONLY_SEVEN_IS_FAIR = "answer: y\nmistakes:\n  - value: y if y != 7 else 0\n    say: No."
+
+
+def body(values, keys):
+    return f"{BLOCK.format(values)}```question\nid: q\nask: Well?\n{keys}\n```\n"
 
 
 @pytest.fixture
 def deal(write_lesson, open_walk):
     def deal_(values, keys, seed):
-        lesson = write_lesson(f"{BLOCK.format(values)}```question\nid: q\nask: Well?\n{keys}\n```\n")
-        return open_walk(lesson, seed=seed)
+        return open_walk(write_lesson(body(values, keys)), seed=seed)
 
     return deal_
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_draw_on_which_the_authors_mistake_gives_the_key_is_refused(deal, seed):
-    keys = "answer: y\nmistakes:\n  - value: y if y != 7 else 0\n    say: No."
-    assert deal("1..14", keys, seed).exercise.problem.key == "7.00"
+    assert deal("1..14", ONLY_SEVEN_IS_FAIR, seed).exercise.problem.key == "7.00"
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -46,11 +49,26 @@ def test_an_edited_block_is_drawn_afresh(deal):
     assert float(deal("7..9", "answer: y", None).exercise.problem.key) >= 7
 
 
-def test_a_stored_draw_outlasts_a_change_of_seed(write_lesson):
-    body = f"{BLOCK.format('1..9999')}```question\nid: q\nask: Well?\nanswer: y\n```\n"
-    lesson = load_lesson(locate(str(write_lesson(body)))[1])
+@pytest.fixture
+def load(write_lesson):
+    def load_(values, keys):
+        return load_lesson(locate(str(write_lesson(body(values, keys))))[1])
+
+    return load_
+
+
+def test_a_stored_draw_outlasts_a_change_of_seed(load):
+    lesson = load("1..9999", "answer: y")
     (question,) = lesson.questions
     first = Dealer(lesson, 0)
     key = first.problem(question).key
     assert Dealer(lesson, 1).problem(question).key != key
     assert Dealer(lesson, 1, first.draws).problem(question).key == key
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_fair_draw_is_still_sought_when_every_draw_is_stale(load, seed):
+    dealer = Dealer(load("1..14", ONLY_SEVEN_IS_FAIR), seed)
+    (question,) = dealer.lesson.questions
+    dealer.redraw(question, lambda _: True)
+    assert dealer.problem(question).key == "7.00"

@@ -68,3 +68,8 @@ def test_not_identified_is_offered_only_where_it_is_allowed_and_is_wrong_for_a_k
 def test_a_mistake_that_gives_the_key_is_not_listed_among_the_wrong_responses(ask):
     mistakes = "".join(f"\n  - value: {value}\n    say: No." for value in (4.001, 5))
     assert list(ask(f"answer: 4\nmistakes:{mistakes}").exercise.problem.response.mistakes) == [5]
+
+
+@pytest.mark.parametrize("key", ["1000000000000.25", "-1000000000000.25"])
+def test_a_huge_key_of_either_sign_is_its_own_right_answer(ask, key):
+    assert ask(f"answer: {key}").submit(key).lead == "Correct."

@@ -9,6 +9,7 @@ from tutor.course.functions.models import fit, rebase, refit
 from tutor.course.functions.numbers import coef, intercept, mean, predict
 from tutor.engine.table import Table
 from tutor.quiz.mistakes.diagnosis import wrong_values
+from tutor.quiz.mistakes.key import MOST_CODED
 
 AU, AV, BU, BV, CU, CV = MEANS = 10, 17, 23, 41, 52, 95
 SIZES = 2, 3, 4, 2, 3, 6
@@ -74,7 +75,7 @@ def test_codes_and_weights_trade_places_in_a_factors_own_term_but_not_in_a_produ
     # The second column of successive differences is (-1, -1, 2) / 3.
     found = claims(coef(m("C(g, Diff)"), "g[c]"), "codes-are-weights")
     assert list(found.values()) == approx([(2 * C - A - B) / 3])
-    assert not claims(coef(m("C(g, Diff) * h"), "g[c]:h[v]"), "codes-are-weights")
+    assert not claims(coef(m("h / C(g, Diff)"), "h[v]:g[c]"), "codes-are-weights")
 
 
 def test_helmerts_codes_are_said_to_be_as_far_apart_as_they_are():
@@ -246,7 +247,8 @@ def test_only_two_sum_coded_factors_double_their_product():
 
 
 def test_a_number_for_what_is_not_identified_is_that_mistake_and_no_other():
-    found = wrong_values(coef(m("C(g, OneHot)"), "g[b]"), {})
+    trap = m("C(g, OneHot)")
+    found = wrong_values(coef(trap, "g[b]") - intercept(trap), {})
     assert {wrong.name for wrong in found} == {"number-for-unidentified"}
 
 
@@ -269,3 +271,66 @@ def test_rows_with_no_label_join_the_first_level_under_effect_coding():
     table = Table.of({"g": ["a", "a", "b", "b", None], "y": [1, 3, 6, 8, 14]})
     found = claims(intercept(fit("y ~ C(g, Sum)", table)), "missing-label-mishandled")
     assert found == approx({"what you get if the rows with no g count as a": (6 + 7) / 2})
+
+
+def test_weighted_codes_beside_a_slope_no_longer_make_the_intercept_the_sample_mean():
+    assert not claims(intercept(m("C(g, Weighted)")), "intercept-is-overall-mean")
+    (wrong,) = spoken(intercept(m("C(g, Weighted) + x")), "intercept-is-overall-mean")
+    assert wrong.value == approx(y.mean()) and "every other column is 0" in wrong.pointer
+
+
+def test_the_weighted_intercept_is_mistaken_for_the_mean_of_the_group_means():
+    found = claims(intercept(m("C(g, Weighted)")), "wrong-centre")
+    assert found == approx({"the mean of the group means": (A + B + C) / 3})
+
+
+def test_only_a_question_about_a_coefficient_is_pointed_to_the_baseline():
+    one = m("g")
+    asked = {True: coef(one, "g[b]"), False: mean(one, g="b") - mean(one, g="a")}
+    for is_coefficient, key in asked.items():
+        for name in ("sign-reversed", "wrong-baseline"):
+            assert ("baseline" in spoken(key, name)[0].pointer) == is_coefficient
+
+
+def test_a_difference_of_two_slopes_can_be_taken_the_wrong_way_round():
+    both, (_, on_x, on_z) = m("x + z"), ols(x, z)
+    assert list(claims(coef(both, "x") - coef(both, "z"), "sign-reversed").values()) == approx([on_z - on_x])
+
+
+def test_a_coefficient_that_is_no_plain_comparison_has_no_baseline_and_no_controls():
+    odd = m("x + C(g, [[1], [2], [4]]):x")
+    assert not claims(coef(odd, "x"), "wrong-baseline")
+    assert not claims(n.se(odd, "x"), "fwl-standard-error")
+
+
+def test_a_groups_mean_can_lose_its_intercept_too():
+    assert list(claims(mean(m("g"), g="c"), "forgot-intercept").values()) == approx([C - A])
+
+
+def test_an_old_intercept_is_kept_but_never_turned_round():
+    moved = rebase(m("g"), g="b")
+    assert list(claims(intercept(moved), "relevel-changes-fit").values()) == approx([A])
+
+
+def test_typed_codes_of_one_and_minus_one_are_effect_codes():
+    found = claims(coef(m("C(h, [[1], [-1]])"), "h[1]"), "effect-code-is-full-gap")
+    assert list(found.values()) == approx([y[~v].mean() - y[v].mean()])
+
+
+def test_the_intercept_of_an_additive_model_is_not_called_a_mean():
+    found = claims(predict(m("g + h"), g="b", h="u"), "term-left-out")
+    assert found == approx({"the intercept alone": ols(b, c, v)[0]})
+
+
+def test_a_dummy_that_a_change_left_alone_keeps_its_name():
+    moved = rebase(fit("y ~ g + d", STARS), g="b")
+    assert claims(coef(moved, "d"), "level-for-gap")["the mean for d = 1"] == approx((3 + 4 + 22) / 3)
+
+
+@pytest.mark.parametrize("levels", [MOST_CODED, MOST_CODED + 1])
+def test_a_factor_is_refitted_as_numbers_only_up_to_the_limit(levels):
+    table = Table.of(
+        {"g": [f"g{one:02}" for one in range(levels)], "y": [5 + 2 * one for one in range(levels)]}
+    )
+    found = claims(intercept(fit("y ~ g", table)), "coded-one-two")
+    assert list(found.values()) == approx([3] if levels == MOST_CODED else [])
