@@ -4,7 +4,7 @@ import pytest
 
 from tutor.course.catalog import locate
 from tutor.course.lesson import load_lesson
-from tutor.quiz.dealer import Dealer
+from tutor.quiz.dealer import Dealer, _Flaw, _Weight
 
 SEEDS = range(4)
 # The mean of a range is a whole number strictly inside it.
@@ -72,3 +72,16 @@ def test_a_fair_draw_is_still_sought_when_every_draw_is_stale(load, seed):
     (question,) = dealer.lesson.questions
     dealer.redraw(question, lambda _: True)
     assert dealer.problem(question).key == "7.00"
+
+
+def test_the_search_goes_on_while_each_flaw_has_been_seen_to_be_avoidable(load, monkeypatch):
+    script = iter(["one", "other"] * 10)
+
+    def flaws(question, scope, is_stale):
+        mistake = next(script, None)
+        return [_Flaw(_Weight.SLIGHT, question.id, mistake)] if mistake else []
+
+    monkeypatch.setattr("tutor.quiz.dealer._flaws", flaws)
+    lesson = load("1..99", "answer: y")
+    Dealer(lesson, 0).draws_of(lesson.questions[0])
+    assert list(script) == []
