@@ -80,6 +80,7 @@ def test_a_workbooks_roster_is_on_the_sheet_that_has_the_column(tmp_path):
         ("bob,-----BEGIN OPENSSH PRIVATE KEY-----", "private key"),
         ("Smith,,bob", "more cells"),
     ],
+    ids=lambda text: text[:24],  # stops short of a generated key, so that every run names the cases alike
 )
 def test_a_bad_row_is_named_by_its_line_and_enrols_no_one(tmp_path, roster, row, complaint):
     with pytest.raises(TutorError, match=rf"list\.csv:3: .*{complaint}"):
