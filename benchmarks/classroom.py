@@ -23,8 +23,8 @@ from statistics import median, quantiles
 import asyncssh
 
 from benchmarks.class_server import class_server, descendants, text_of
-from benchmarks.measure import machine, print_table
-from benchmarks.pty_program import DOWN, ENTER, TUTOR, F
+from benchmarks.measure import TUTOR, machine, print_table
+from benchmarks.pty_program import DOWN, ENTER, F
 from benchmarks.sshd import LOOPBACK, sshd
 from tutor.course.catalog import open_course
 from tutor.instructor.classwork import read_class

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from statistics import median, quantiles
 
-from benchmarks.measure import machine, print_table
-from benchmarks.pty_program import ENTER, ESCAPE, TUTOR, F, Program, Response
+from benchmarks.measure import TUTOR, machine, print_table
+from benchmarks.pty_program import ENTER, ESCAPE, F, Program, Response
 from tutor.course.catalog import Entry, open_course
 from tutor.course.lesson import load_lesson
 

@@ -17,8 +17,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from benchmarks.measure import machine, print_table
-from benchmarks.pty_program import ENTER, TUTOR, Program
+from benchmarks.measure import TUTOR, machine, print_table
+from benchmarks.pty_program import ENTER, Program
 from tutor.store.progress import Store
 
 MODES = ("plain", "full-screen")

@@ -11,8 +11,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.fit import FORMULA, write_data
-from benchmarks.measure import machine, print_table
-from benchmarks.pty_program import CTRL_C, ENTER, TUTOR, Program, Response
+from benchmarks.measure import TUTOR, machine, print_table
+from benchmarks.pty_program import CTRL_C, ENTER, Program, Response
 
 RIGHT, LEFT = "\x1b[C", "\x1b[D"
 

@@ -16,7 +16,7 @@ from typing import TypeAlias, TypeVar
 Command: TypeAlias = Sequence[str | Path]
 Key = TypeVar("Key")
 
-TUTOR = Path(sys.executable).with_name("tutor")
+TUTOR = str(Path(sys.executable).with_name("tutor"))
 
 _MAXRSS_PER_MB = 10**6 if sys.platform == "darwin" else 10**6 / 1024
 

@@ -11,8 +11,8 @@ from statistics import median
 from typing import TypeAlias
 
 from benchmarks import scale_inputs as inputs
-from benchmarks.measure import cpu_seconds, machine, print_table
-from benchmarks.pty_program import DOWN, ENTER, ESCAPE, TUTOR, F, Program
+from benchmarks.measure import TUTOR, cpu_seconds, machine, print_table
+from benchmarks.pty_program import DOWN, ENTER, ESCAPE, F, Program
 
 Timings: TypeAlias = Iterator[tuple[str, float]]
 

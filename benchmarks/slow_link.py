@@ -9,8 +9,8 @@ from dataclasses import replace
 from statistics import median
 
 from benchmarks.interface import walk_to_the_summary
-from benchmarks.measure import machine, print_table
-from benchmarks.pty_program import TUTOR, Program, Response
+from benchmarks.measure import TUTOR, machine, print_table
+from benchmarks.pty_program import Program, Response
 from benchmarks.relay import BITS_PER_SECOND, ROUND_TRIP, Relay
 from benchmarks.sshd import Sshd, sshd
 from tutor.course.catalog import open_course

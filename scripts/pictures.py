@@ -5,16 +5,15 @@ uv run python -m scripts.pictures
 
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 from PIL import Image
 
+from benchmarks.measure import TUTOR
 from scripts.screenshot import screenshot
 
-TUTOR = Path(sys.executable).with_name("tutor")
 FOLDER = Path(__file__).parent.parent / "docs" / "pictures"
 GAP = 24
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.pty_program import TUTOR
+from benchmarks.measure import TUTOR
 from tutor.course.catalog import locate
 from tutor.quiz.session import Session
 from tutor.store.progress import Store, default_path

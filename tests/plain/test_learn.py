@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.pty_program import TUTOR, Program
+from benchmarks.measure import TUTOR
+from benchmarks.pty_program import Program
 
 
 def verdicts(done):

@@ -1,6 +1,7 @@
 import json
 
-from benchmarks.pty_program import TUTOR, Program
+from benchmarks.measure import TUTOR
+from benchmarks.pty_program import Program
 
 
 def test_the_glossary_and_search_answer_at_home_and_at_a_question(small_course, run_tutor):

@@ -4,7 +4,8 @@ import subprocess
 
 import pytest
 
-from benchmarks.pty_program import CTRL_C, ENTER, TUTOR
+from benchmarks.measure import TUTOR
+from benchmarks.pty_program import CTRL_C, ENTER
 
 CTRL_Z = "\x1a"
 SMALL = (44, 12)

@@ -7,7 +7,8 @@ import subprocess
 import pytest
 from rich.color import Color
 
-from benchmarks.pty_program import CTRL_C, ENTER, ESCAPE, TUTOR
+from benchmarks.measure import TUTOR
+from benchmarks.pty_program import CTRL_C, ENTER, ESCAPE
 from tutor.tui.keyboard import BACKGROUND_QUERY
 
 SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\].*?(?:\a|\x1b\\)|.)")

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from benchmarks.pty_program import TUTOR
+from benchmarks.measure import TUTOR
 from tutor.store.database import FORMAT_VERSION, MIGRATIONS
 from tutor.store.progress import Store, default_path
 

@@ -6,7 +6,8 @@ import termios
 
 import pytest
 
-from benchmarks.pty_program import CTRL_C, ENTER, TUTOR, Program
+from benchmarks.measure import TUTOR
+from benchmarks.pty_program import CTRL_C, ENTER, Program
 
 RIGHT = "\x1b[C"
 
